@@ -3,6 +3,8 @@
 pub mod ability;
 mod budget;
 pub mod dispatch;
+#[doc(hidden)]
+pub mod dot;
 mod game;
 pub mod notation;
 pub mod process;

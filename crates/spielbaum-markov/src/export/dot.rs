@@ -4,6 +4,7 @@ use std::fmt::Debug;
 
 use num_rational::BigRational;
 use num_traits::Zero;
+use spielbaum_core::dot::escaped;
 use spielbaum_prob::Number;
 
 use crate::space::Space;
@@ -80,11 +81,4 @@ fn short(number: &BigRational) -> String {
         ..48 => number.to_string(),
         _ => format!("{:?}", number.as_f64() as f32),
     }
-}
-
-/// Graphviz reads backslash sequences and HTML entities inside quotes.
-fn escaped(text: &str) -> String {
-    let rules = [("\\", "\\\\"), ("\"", "\\\""), ("&", "&amp;"), ("\n", "\\n")];
-    let text = rules.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
-    text.replace(char::is_control, " ")
 }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use hashbrown::HashMap;
+use spielbaum_core::dot::escaped_left;
 use spielbaum_core::{Game, notation};
 
 use super::children::canonical;
@@ -63,7 +64,7 @@ impl Picture {
             } else {
                 ("solid", game.legal_moves(&position))
             };
-            let label = escaped(&label);
+            let label = escaped_left(&label);
             self.line(format_args!("    n{number} [label=\"{label}\\l\", style={style}];"));
             for mv in moves {
                 let child = game.play(&position, mv);
@@ -72,26 +73,12 @@ impl Picture {
                     self.boxes += 1;
                     self.boxes - 1
                 });
-                let name = escaped(&notation::move_name(game, &position, mv));
+                let name = escaped_left(&notation::move_name(game, &position, mv));
                 self.line(format_args!(
                     "    n{number} -> n{to} [label=\"{name}\", style={style}];"
                 ));
             }
         }
         Some(())
-    }
-}
-
-/// Text for a quoted label, with its lines set flush left.
-fn escaped(text: &str) -> String {
-    let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-    text.replace('\n', "\\l").replace(char::is_control, " ")
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_label_cannot_end_its_quotes() {
-        assert_eq!(super::escaped("a\"];\\N\n&lt;\0"), "a\\\"];\\\\N\\l&amp;lt; ");
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use spielbaum_core::dot::escaped;
 use spielbaum_core::process::Weight;
 
 use super::{Branch, ExplicitTree, Node, NodeKind};
@@ -42,7 +43,7 @@ impl<S, W: Weight, C: Debug, L> ExplicitTree<S, W, C, L> {
                 NodeKind::End => "style=filled, fillcolor=\"#e4ecf5\"",
                 NodeKind::CutOff => "style=dashed",
             };
-            dot += &format!("  n{index} [label={}, {style}];\n", quoted(&node_text(node)));
+            dot += &format!("  n{index} [label=\"{}\", {style}];\n", escaped(&node_text(node)));
             let Some(branch) = node.branch() else { continue };
             let mut from = format!("n{}", branch.parent());
             if let NodeKind::Choice(_) = self.nodes()[branch.parent()].kind() {
@@ -51,29 +52,13 @@ impl<S, W: Weight, C: Debug, L> ExplicitTree<S, W, C, L> {
                     let choice =
                         branch.choice().map(|name| format!("{name:?}")).unwrap_or_default();
                     dot += &format!("  {fork} [shape=point];\n");
-                    dot += &format!("  {from} -> {fork} [label={}];\n", quoted(&choice));
+                    dot += &format!("  {from} -> {fork} [label=\"{}\"];\n", escaped(&choice));
                     last_fork.clone_from(&fork);
                 }
                 from = fork;
             }
-            dot += &format!("  {from} -> n{index} [label={}];\n", quoted(&branch_text(branch)));
+            dot += &format!("  {from} -> n{index} [label=\"{}\"];\n", escaped(&branch_text(branch)));
         }
         dot + "}\n"
     }
-}
-
-/// A DOT string. Graphviz reads backslash sequences and HTML entities inside the quotes.
-fn quoted(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' => quoted += "\\\"",
-            '\\' => quoted += "\\\\",
-            '&' => quoted += "&amp;",
-            '\n' => quoted += "\\n",
-            control if control.is_control() => quoted.push(' '),
-            other => quoted.push(other),
-        }
-    }
-    quoted + "\""
 }
