@@ -75,7 +75,7 @@ fn mean(c: &mut Criterion) {
 fn simulation(c: &mut Criterion) {
     let budget = Budget::new().with_threads(1);
     let games = Simulation::new(Memory::new(8).unwrap(), 100_000);
-    let check = |games: Result<spielbaum::memory::table::Simulated, _>| {
+    let check = |games: Result<spielbaum::simulation::Simulated<u32>, _>| {
         assert!(games.unwrap().mean().unwrap().interval(4.0).contains(&4.392_985));
     };
     c.benchmark_group("memory/simulation-100000")

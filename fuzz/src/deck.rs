@@ -17,8 +17,8 @@ const EXAMPLES: &[&str] = &[
 pub(crate) fn is_sound(deck: &Deck) -> bool {
     deck.counts().is_sorted_by(|a, b| a.0 < b.0)
         && deck.counts().iter().all(|&(_, cards)| cards > 0)
-        && deck.span() <= Deck::MAX_SPAN
-        && deck.cards().is_none_or(|cards| cards <= Deck::MAX_CARDS)
+        && deck.span() <= 2_000
+        && deck.cards().is_none_or(|cards| cards <= 100_000)
 }
 
 fn readers() -> [Reader; 3] {

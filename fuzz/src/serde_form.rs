@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use spielbaum::hitster::Rules;
-use spielbaum::memory::{Memory, limits};
+use spielbaum::memory::Memory;
 use spielbaum::prob::{BigRational, Bounded, Dist, Estimate, Number, Truncated};
 use spielbaum::{Cost, Limit};
 
@@ -22,11 +22,11 @@ const FORMS: &[Form] = &[
     (r#"{"value":4.4,"standard_error":"inf"}"#, |json| {
         holds(json, |it: &Estimate| it.value().is_finite() && it.standard_error() >= 0.0);
     }),
-    ("8", |json| holds(json, |game: &Memory| (1..=limits::PAIRS).contains(&game.pairs()))),
+    ("8", |json| holds(json, |game: &Memory| (1..=1_000_000).contains(&game.pairs()))),
     (r#"{"cards":[[1982,2],[1969,1]]}"#, |json| holds(json, crate::deck::is_sound)),
     (r#"{"between":[1950,2020]}"#, |json| holds(json, crate::deck::is_sound)),
     (r#"{"tokens":5,"cap":3,"earn":"always"}"#, |json| {
-        let allowed = |count| (1..=Rules::MAX_TOKENS).contains(&count);
+        let allowed = |count| (1..=1_000).contains(&count);
         holds(json, |rules: &Rules| allowed(rules.tokens()) && rules.cap().is_none_or(allowed));
     }),
     (r#"{"memory":{"needed":9,"allowed":8}}"#, |json| {

@@ -10,12 +10,11 @@ pub mod notation;
 pub mod process;
 mod properties;
 mod restricted;
-mod simulation;
+pub mod simulation;
 mod value;
 
 pub use budget::{Budget, Cancel, Cost, Limit, Meter, Progress, Reservation};
 pub use game::{Game, IllegalMove};
 pub use properties::Properties;
 pub use restricted::Restricted;
-pub use simulation::simulate;
 pub use value::{Ending, Level, Outcome, Player, Precision, Score, ScoreRange, Value};

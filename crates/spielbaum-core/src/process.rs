@@ -3,7 +3,8 @@
 //!
 //! A [`Process`] writes into a [`Step`] what can happen in one state: who chooses there, if
 //! anyone, and the outcomes of each choice, with their weights, labels and rewards. That one
-//! description is what gets explored into a Markov chain, unfolded into a tree or simulated.
+//! description is what gets explored into a Markov chain, unfolded into a tree or
+//! [simulated](crate::simulation).
 //!
 //! A closure is enough. Here a die is rolled until it shows a six, and each roll earns its pips:
 //!
@@ -37,7 +38,7 @@ use std::fmt;
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-pub use step::{ChoiceRef, OutcomeRef, Rewards, Step, StepError, StepOf};
+pub use step::{ChoiceRef, OutcomeOf, OutcomeRef, Rewards, Step, StepError, StepOf};
 pub use weight::Weight;
 
 /// The rules of a process with chance.
@@ -122,7 +123,7 @@ pub trait Process {
     /// The same state must always give the same step.
     fn step(&self, state: &Self::State, step: &mut StepOf<Self>);
 
-    /// The number of players, at least 1. Each has an account of rewards.
+    /// The number of players: at least 1, which is the default. Each has an account of rewards.
     fn players(&self) -> usize {
         1
     }

@@ -8,6 +8,7 @@ use spielbaum_core::Limit;
 pub enum Error {
     /// A parameter is out of its range.
     #[error("{name} must be {range}, not {value}")]
+    #[non_exhaustive]
     Parameter {
         /// What it stands for.
         name: &'static str,
@@ -17,20 +18,22 @@ pub enum Error {
         value: f64,
     },
     /// A size is past its stated limit.
-    #[error("{name} is {value}, and the limit is {most}")]
+    #[error("{name} is {value}, and the limit is {limit}")]
+    #[non_exhaustive]
     TooLarge {
         /// What was counted.
         name: &'static str,
         /// The size.
         value: u64,
         /// The limit.
-        most: u64,
+        limit: u64,
     },
     /// The exact chain was asked for a deck whose cards run out.
     #[error("the exact chain needs a span of years; simulate a real deck")]
     RealDeck,
     /// A way of guessing gave a chance that is not from 0 to 1.
     #[error("the way of guessing gives a song of {year} the chance {chance}")]
+    #[non_exhaustive]
     Chance {
         /// The year of the song.
         year: i32,
@@ -39,6 +42,7 @@ pub enum Error {
     },
     /// No game under these rules ends like this one.
     #[error("game {game} cannot have happened: {reason}")]
+    #[non_exhaustive]
     Impossible {
         /// Its place in the list, from 1.
         game: usize,
@@ -52,8 +56,8 @@ pub enum Error {
     #[error(transparent)]
     Distribution(#[from] spielbaum_prob::Error),
     /// The Markov chain could not be solved, for another reason than the budget.
-    #[error("the chain could not be solved: {0}")]
-    Chain(String),
+    #[error(transparent)]
+    Chain(spielbaum_markov::Error),
     /// The budget ran out before anything was known.
     #[error(transparent)]
     Limit(#[from] Limit),
@@ -63,7 +67,7 @@ impl From<spielbaum_markov::Error> for Error {
     fn from(error: spielbaum_markov::Error) -> Self {
         match error {
             spielbaum_markov::Error::Limit(limit) => Self::Limit(limit),
-            other => Self::Chain(other.to_string()),
+            other => Self::Chain(other),
         }
     }
 }
@@ -79,10 +83,10 @@ impl Error {
     }
 }
 
-/// Checks that there is at least one of something, and no more than `most`.
-pub(crate) fn check_count(name: &'static str, value: u64, most: u64) -> Result<(), Error> {
+/// Checks that there is at least one of something, and no more than `limit`.
+pub(crate) fn check_count(name: &'static str, value: u64, limit: u64) -> Result<(), Error> {
     Error::unless(value > 0, name, "at least 1", 0.0)?;
-    if value > most { Err(Error::TooLarge { name, value, most }) } else { Ok(()) }
+    if value > limit { Err(Error::TooLarge { name, value, limit }) } else { Ok(()) }
 }
 
 pub(crate) fn check_sigma(sigma: f64) -> Result<(), Error> {

@@ -25,7 +25,7 @@ pub struct Exact {
 
 impl Exact {
     /// The most years. The chain has about 2^years states for each number of tokens.
-    pub const MAX_YEARS: u32 = 16;
+    pub(crate) const MAX_YEARS: u32 = 16;
 
     /// The mean score between bounds that differ by rounding, or `None` if it is infinite.
     ///
@@ -170,9 +170,9 @@ impl Hitster {
     /// that is reached once in 10¹² games stands in, and the mean is that of this stand-in.
     ///
     /// # Errors
-    /// If the deck is a real one or has more than [`Exact::MAX_YEARS`] years, a stand-in cap would
-    /// pass [`Rules::MAX_TOKENS`], the guesser gives something that is no chance, or the budget runs
-    /// out before the mean is known.
+    /// If the deck is a real one or has more than 16 years, a stand-in cap would pass 1,000 tokens,
+    /// the guesser gives something that is no chance, or the budget runs out before the mean is
+    /// known.
     pub fn exact(&self, budget: &Budget) -> Result<Exact, Error> {
         if self.deck.cards().is_some() {
             return Err(Error::RealDeck);
@@ -193,7 +193,7 @@ impl Hitster {
         let score = chain.reward();
         let mean = match (!runaway).then(|| score.mean(Float, &meter.remaining())) {
             None => None,
-            Some(Err(spielbaum_markov::Error::Imprecise { bounds })) => {
+            Some(Err(spielbaum_markov::Error::Imprecise { bounds, .. })) => {
                 Some(Bounded::new(bounds.lower().max(0.0), *bounds.upper())?)
             }
             Some(mean) => mean?.finite(),

@@ -53,8 +53,8 @@ impl Forecast {
     /// It takes some milliseconds at worst, since it stops following rounds once the table is full.
     ///
     /// # Errors
-    /// If `years` is not from 1 to [`Deck::MAX_SPAN`](crate::Deck::MAX_SPAN), `sigma` is negative
-    /// or not finite, or `naming` is not from 0 to 1.
+    /// If `years` is not from 1 to 2,000, `sigma` is negative or not finite, or `naming` is not
+    /// from 0 to 1.
     pub fn new(years: u32, sigma: f64, naming: f64, rules: Rules) -> Result<Self, Error> {
         check_span(years.into())?;
         check_sigma(sigma)?;

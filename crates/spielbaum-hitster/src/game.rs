@@ -22,11 +22,11 @@ pub struct Hitster {
 }
 
 impl Hitster {
-    /// The rounds after which a game is cut off, unless [set](Self::with_max_rounds) otherwise.
-    pub const DEFAULT_MAX_ROUNDS: u32 = 10_000;
+    /// The rounds after which a game is cut off, unless set otherwise.
+    pub(crate) const DEFAULT_MAX_ROUNDS: u32 = 10_000;
 
     /// The most rounds that a game can be followed for.
-    pub const MAX_ROUNDS: u32 = 1_000_000;
+    pub(crate) const MAX_ROUNDS: u32 = 1_000_000;
 
     /// The game of a group that names the share `naming` of all songs, under the default [`Rules`].
     ///
@@ -44,11 +44,11 @@ impl Hitster {
         Self { rules, ..self }
     }
 
-    /// Sets the rounds after which a game that could go on for ever is cut off. A game with a real
-    /// deck is always played to its end.
+    /// Sets the rounds after which a game that could go on for ever is cut off, in place of 10,000. A
+    /// game with a real deck is always played to its end.
     ///
     /// # Errors
-    /// If they are not from 1 to [`MAX_ROUNDS`](Self::MAX_ROUNDS).
+    /// If they are not from 1 to 1,000,000.
     pub fn with_max_rounds(self, rounds: u32) -> Result<Self, Error> {
         check_count("the number of rounds", rounds.into(), Self::MAX_ROUNDS.into())?;
         Ok(Self { max_rounds: rounds, ..self })

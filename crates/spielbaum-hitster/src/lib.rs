@@ -22,5 +22,5 @@ pub use forecast::{Forecast, Standing};
 pub use game::Hitster;
 pub use plan::{Goal, Requirement};
 pub use rules::{Earn, Rules};
-pub use simulation::{Course, Simulation};
+pub use simulation::{Course, Simulated};
 pub use timeline::{Gap, Timeline};

@@ -49,13 +49,12 @@ pub enum Requirement {
 
 impl Goal {
     /// The highest target.
-    pub const MAX_TARGET: u32 = 10_000;
+    pub(crate) const MAX_TARGET: u32 = 10_000;
 
     /// At least `target` hits with the probability `chance`, under the default [`Rules`].
     ///
     /// # Errors
-    /// If `target` is not from 1 to [`MAX_TARGET`](Self::MAX_TARGET), or `chance` not from 0.001 to
-    /// 0.999.
+    /// If `target` is not from 1 to 10,000, or `chance` not from 0.001 to 0.999.
     pub fn new(deck: Deck, target: u32, chance: f64) -> Result<Self, Error> {
         check_target(target)?;
         check_level("the chance", chance)?;

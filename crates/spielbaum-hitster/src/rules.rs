@@ -30,12 +30,12 @@ pub struct Rules {
 
 impl Rules {
     /// The most tokens to start with, and the highest cap.
-    pub const MAX_TOKENS: u32 = 1_000;
+    pub(crate) const MAX_TOKENS: u32 = 1_000;
 
     /// Sets the tokens at the start. Any above the cap are gone after the first round.
     ///
     /// # Errors
-    /// If they are not from 1 to [`MAX_TOKENS`](Self::MAX_TOKENS).
+    /// If they are not from 1 to 1,000.
     pub fn with_tokens(self, tokens: u32) -> Result<Self, Error> {
         check_count("the number of tokens", tokens.into(), Self::MAX_TOKENS.into())?;
         Ok(Self { tokens, ..self })
@@ -44,7 +44,7 @@ impl Rules {
     /// Sets the most tokens that can be held, or lifts the cap.
     ///
     /// # Errors
-    /// If it is not from 1 to [`MAX_TOKENS`](Self::MAX_TOKENS).
+    /// If it is not from 1 to 1,000.
     pub fn with_cap(self, cap: Option<u32>) -> Result<Self, Error> {
         check_count("the cap on tokens", cap.unwrap_or(1).into(), Self::MAX_TOKENS.into())?;
         Ok(Self { cap, ..self })

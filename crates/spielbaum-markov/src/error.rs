@@ -22,6 +22,7 @@ pub enum Error {
     TooLarge,
     /// The process wrote a faulty step, or a matrix has a faulty row.
     #[error("in state {state}: {fault}")]
+    #[non_exhaustive]
     Step {
         /// The state or row.
         state: String,
@@ -32,6 +33,7 @@ pub enum Error {
     #[error(
         "a matrix must be square and not empty, but it has {rows} rows, and row {row} has {entries} entries"
     )]
+    #[non_exhaustive]
     Shape {
         /// The number of rows.
         rows: usize,
@@ -42,12 +44,14 @@ pub enum Error {
     },
     /// A chain was asked for, but a player has a choice.
     #[error("in state {state} a player chooses: give a policy, or explore a decision process")]
+    #[non_exhaustive]
     Choice {
         /// The state.
         state: String,
     },
     /// A policy took none of the choices that there are.
     #[error("in state {state} the policy takes none of the choices {offered}")]
+    #[non_exhaustive]
     Policy {
         /// The state.
         state: String,
@@ -56,12 +60,14 @@ pub enum Error {
     },
     /// A state is not part of the model.
     #[error("the state {state} is not part of the model")]
+    #[non_exhaustive]
     UnknownState {
         /// The state.
         state: String,
     },
     /// A player, or an account of rewards, is not part of the model.
     #[error("there is no player {player}: the model has {players}, counted from 0")]
+    #[non_exhaustive]
     UnknownPlayer {
         /// The seat that was asked for.
         player: usize,
@@ -70,6 +76,7 @@ pub enum Error {
     },
     /// A DRN file is malformed, or holds a kind of model that cannot be read.
     #[error("line {line}: {fault}")]
+    #[non_exhaustive]
     Drn {
         /// The line, counted from 1.
         line: usize,
@@ -78,18 +85,21 @@ pub enum Error {
     },
     /// No state of a DRN file has a label.
     #[error("no state has the label {name:?}")]
+    #[non_exhaustive]
     UnknownLabel {
         /// The label.
         name: String,
     },
     /// A DRN file has no reward model of a name.
     #[error("there is no reward model {name:?}")]
+    #[non_exhaustive]
     UnknownReward {
         /// The name.
         name: String,
     },
     /// A duel was asked of a process that does not have two players.
     #[error("a duel needs two players, and the model has {players}")]
+    #[non_exhaustive]
     NotTwoPlayers {
         /// The number of players.
         players: usize,
@@ -99,30 +109,35 @@ pub enum Error {
     Argument(String),
     /// A distribution of rewards was asked for, and a reward or a sum is not a 64-bit integer.
     #[error("from state {state} the reward is not a whole number of 64 bits: scale the rewards")]
+    #[non_exhaustive]
     NotWhole {
         /// The state that the reward is earned from.
         state: String,
     },
     /// A cycle improves the total each time round and can be left at will, so no policy is best.
     #[error("there is no best policy: a cycle through state {state} pays off without bound")]
+    #[non_exhaustive]
     Unbounded {
         /// A state from which the cycle can be played.
         state: String,
     },
     /// The value of a duel depends on what endless play is worth, and the rules do not say.
     #[error("from state {state} the value depends on what play that never ends is worth")]
+    #[non_exhaustive]
     Endless {
         /// The state.
         state: String,
     },
     /// The chain has several closed classes, and so several stationary distributions.
     #[error("the chain has {classes} closed classes, each with its own stationary distribution")]
+    #[non_exhaustive]
     Reducible {
         /// The number of closed classes.
         classes: usize,
     },
     /// Float mode could not bound the value to a relative 10⁻⁶.
     #[error("floats could only show that the value is from {:e} to {:e}; exact mode can do better", .bounds.lower(), .bounds.upper())]
+    #[non_exhaustive]
     Imprecise {
         /// The bounds that were reached. They are sound, and may be infinite.
         bounds: Bounded,

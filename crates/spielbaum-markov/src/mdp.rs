@@ -17,6 +17,10 @@ use crate::space::{Builder, Policy, Space};
 /// First say what the choices are for: [`maximize`](Self::maximize), [`minimize`](Self::minimize),
 /// or a [`duel`](Self::duel) of two players. Then ask as of a [`Chain`].
 ///
+/// Three or more players who each play for themselves have no single best play. Give them policies
+/// and ask the [`chain`](Self::chain). For one player's best reply, let the process offer the others
+/// only the choice that their policies make, and maximize that player's reward.
+///
 /// # Pig
 ///
 /// Roll a die as often as you dare and then bank the sum, but a one loses what is not banked. How
@@ -101,6 +105,11 @@ impl<S: Clone + Eq + Hash + Debug, C: Clone + PartialEq + Debug> Mdp<S, C> {
         self.space.states()
     }
 
+    /// The number of players, each with an account of rewards.
+    pub fn players(&self) -> usize {
+        self.space.graph.rewards.len()
+    }
+
     /// The number of transitions of all choices. Outcomes that lead to one state count separately.
     pub fn transition_count(&self) -> usize {
         self.space.graph.targets.len()
@@ -130,7 +139,7 @@ impl<S: Clone + Eq + Hash + Debug, C: Clone + PartialEq + Debug> Mdp<S, C> {
     /// # Errors
     /// [`Error::NotTwoPlayers`] and [`Error::UnknownPlayer`].
     pub fn duel(&self, player: usize) -> Result<Objective<'_, S, C>, Error> {
-        match self.space.graph.rewards.len() {
+        match self.players() {
             2 if player < 2 => Ok(Objective { space: &self.space, aim: Aim::Duel(player) }),
             2 => Err(Error::UnknownPlayer { player, players: 2 }),
             players => Err(Error::NotTwoPlayers { players }),
@@ -190,6 +199,14 @@ pub struct Objective<'a, S, C> {
     space: &'a Space<S, C>,
     aim: Aim,
 }
+
+impl<S, C> Clone for Objective<'_, S, C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S, C> Copy for Objective<'_, S, C> {}
 
 impl<S, C> Debug for Objective<'_, S, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,8 +3,9 @@
 use std::iter::FusedIterator;
 
 use spielbaum_core::Budget;
+use spielbaum_core::process::OutcomeOf;
 use spielbaum_prob::{BigRational, BigUint, Dist};
-use spielbaum_tree::{ChronicleOf, Counts, Likeliest, NodeKind, OutcomeOf, Tree};
+use spielbaum_tree::{ChronicleOf, Counts, Likeliest, NodeKind, Tree};
 
 use crate::{Case, Error, Memory, limits};
 
@@ -38,8 +39,8 @@ pub struct Chronicles(Source);
 
 #[derive(Debug)]
 enum Source {
-    InOrder(Box<spielbaum_tree::Chronicles<Memory>>),
-    Likeliest(Box<Likeliest<Memory>>),
+    InOrder(Box<spielbaum_tree::Chronicles<'static, Memory>>),
+    Likeliest(Box<Likeliest<'static, Memory>>),
 }
 
 impl Iterator for Chronicles {
@@ -65,7 +66,7 @@ fn add_miss(misses: &u32, outcome: &OutcomeOf<'_, Memory>) -> u32 {
 }
 
 impl Memory {
-    fn tree(self) -> Result<Tree<Self>, Error> {
+    fn tree(self) -> Result<Tree<'static, Self>, Error> {
         limits::check(self.pairs(), limits::CHRONICLES, "chronicles")?;
         Ok(Tree::new(self))
     }
@@ -73,7 +74,7 @@ impl Memory {
     /// The number of chronicles, found without listing them.
     ///
     /// # Errors
-    /// There are more pairs than [`limits::CHRONICLES`], or the budget runs out.
+    /// There are more than 200 pairs, or the budget runs out.
     pub fn count_chronicles(self, budget: &Budget) -> Result<BigUint, Error> {
         Ok(self.tree()?.count(budget)?.total())
     }
@@ -81,7 +82,7 @@ impl Memory {
     /// The number of chronicles for each number of misses. The cost grows with the cube of the pairs.
     ///
     /// # Errors
-    /// There are more pairs than [`limits::CHRONICLES`], or the budget runs out.
+    /// There are more than 200 pairs, or the budget runs out.
     pub fn count_chronicles_by_misses(self, budget: &Budget) -> Result<Counts<u32>, Error> {
         Ok(self.tree()?.count_by(0, add_miss, budget)?)
     }
@@ -89,7 +90,7 @@ impl Memory {
     /// The distribution of the misses, added up over the tree of chronicles.
     ///
     /// # Errors
-    /// There are more pairs than [`limits::CHRONICLES`], or the budget runs out.
+    /// There are more than 200 pairs, or the budget runs out.
     pub fn misses_of_chronicles(self, budget: &Budget) -> Result<Dist<u32>, Error> {
         Ok(self.tree()?.fold(0, add_miss, budget)?.into_dist()?)
     }
@@ -98,7 +99,7 @@ impl Memory {
     /// as many.
     ///
     /// # Errors
-    /// There are more pairs than [`limits::CHRONICLES`].
+    /// There are more than 200 pairs.
     pub fn chronicles(self, budget: &Budget) -> Result<Chronicles, Error> {
         Ok(Chronicles(Source::InOrder(Box::new(self.tree()?.chronicles(budget)))))
     }
@@ -106,7 +107,7 @@ impl Memory {
     /// The chronicles with so many misses, in the same order. The others are never visited.
     ///
     /// # Errors
-    /// There are more pairs than [`limits::CHRONICLES`], or the budget runs out.
+    /// There are more than 200 pairs, or the budget runs out.
     pub fn chronicles_with_misses(self, misses: u32, budget: &Budget) -> Result<Chronicles, Error> {
         // All paths with too many misses are alike.
         let add = |sum: &u32, outcome: &OutcomeOf<'_, Self>| {
@@ -119,7 +120,7 @@ impl Memory {
     /// The `k` likeliest chronicles, the likeliest first.
     ///
     /// # Errors
-    /// There are more pairs than [`limits::CHRONICLES`].
+    /// There are more than 200 pairs.
     pub fn likeliest_chronicles(self, k: usize, budget: &Budget) -> Result<Chronicles, Error> {
         Ok(Chronicles(Source::Likeliest(Box::new(self.tree()?.likeliest(k, budget)))))
     }
@@ -127,7 +128,7 @@ impl Memory {
     /// The tree of all chronicles for Graphviz. Each end shows its misses and its probability.
     ///
     /// # Errors
-    /// There are more pairs than [`limits::PICTURE`], or the budget runs out.
+    /// There are more than 6 pairs, or the budget runs out.
     pub fn to_dot(self, budget: &Budget) -> Result<String, Error> {
         limits::check(self.pairs(), limits::PICTURE, "a picture of the tree")?;
         let tree = self.tree()?.unfold(budget)?;

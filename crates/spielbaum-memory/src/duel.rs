@@ -143,7 +143,7 @@ impl Duel {
     /// Finds the exact lead and the best moves of every position with at most these pairs.
     ///
     /// # Errors
-    /// There are more pairs than [`limits::DECISIONS`], or the budget runs out.
+    /// There are more than 500 pairs, or the budget runs out.
     pub fn solve(self, budget: &Budget) -> Result<Solution, Error> {
         let pairs = self.0.pairs();
         limits::check(pairs, limits::DECISIONS, "the game for two")?;
@@ -172,8 +172,7 @@ impl Duel {
                 // The first card finds its partner, so no second unseen one is ever turned.
                 ties.sort_unstable();
             }
-            memory
-                .resize(memory.bytes() + (2 * size_of::<Outlook>() + lead.heap_bytes()) as u64)?;
+            memory.resize(memory.bytes() + (2 * size_of::<Outlook>() + lead.heap_size()) as u64)?;
             outlooks.push(Outlook { lead, ties });
         }
         Ok(Solution { duel: self, outlooks })

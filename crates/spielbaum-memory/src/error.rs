@@ -12,8 +12,9 @@ pub enum Error {
     /// There is nothing to simulate or to rate.
     #[error("at least one game is needed")]
     NoGames,
-    /// The game is larger than one of the [`limits`](crate::limits).
+    /// The game is larger than the calculation accepts.
     #[error("{pairs} pairs are too many for {task}: the limit is {limit}")]
+    #[non_exhaustive]
     TooLarge {
         /// The pairs that were asked for.
         pairs: u32,
@@ -27,6 +28,7 @@ pub enum Error {
     Forgetting(f64),
     /// A [`Player`](crate::table::Player) picked a place where no card lies face down.
     #[error("the player picked place {place}, where no card lies face down")]
+    #[non_exhaustive]
     Pick {
         /// The place that was picked.
         place: usize,

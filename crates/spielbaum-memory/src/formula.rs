@@ -11,7 +11,7 @@ use crate::{Error, Memory, limits};
 /// The exact mean number of misses. The cost grows a little faster than the square of the pairs.
 ///
 /// # Errors
-/// There are more pairs than [`limits::EXACT_MEAN`], or the budget runs out.
+/// There are more than 100,000 pairs, or the budget runs out.
 pub fn mean(game: Memory, budget: &Budget) -> Result<BigRational, Error> {
     limits::check(game.pairs(), limits::EXACT_MEAN, "the exact mean")?;
     let n = u64::from(game.pairs());
@@ -60,7 +60,7 @@ pub fn mean_without_recall(game: Memory) -> u64 {
 /// How many deals have 0, 1, … n−1 misses. It takes about n²/4 multiplications of long numbers.
 ///
 /// # Errors
-/// There are more pairs than [`limits::DISTRIBUTION`], or the budget runs out.
+/// There are more than 2,000 pairs, or the budget runs out.
 pub fn deal_counts(game: Memory, budget: &Budget) -> Result<Vec<BigUint>, Error> {
     limits::check(game.pairs(), limits::DISTRIBUTION, "the distribution")?;
     let n = game.pairs() as usize;

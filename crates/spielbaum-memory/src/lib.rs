@@ -4,7 +4,7 @@ mod chronicles;
 pub mod duel;
 mod error;
 pub mod formula;
-pub mod limits;
+mod limits;
 mod rating;
 mod rules;
 mod strategy;

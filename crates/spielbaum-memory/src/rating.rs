@@ -37,8 +37,8 @@ impl Memory {
     /// ```
     ///
     /// # Errors
-    /// There are no games or more pairs than [`limits::DISTRIBUTION`](crate::limits::DISTRIBUTION),
-    /// there are millions of games, or the budget runs out.
+    /// There are no games or more than 2,000 pairs, there are millions of games, or the budget runs
+    /// out.
     pub fn rate(self, misses: &[u32], budget: &Budget) -> Result<Rating, Error> {
         if misses.is_empty() {
             return Err(Error::NoGames);

@@ -22,7 +22,7 @@ impl Memory {
     /// The game with so many pairs. A square of 4×4 cards has 8.
     ///
     /// # Errors
-    /// There are no pairs, or more than [`limits::PAIRS`].
+    /// There are no pairs, or more than 1,000,000.
     pub fn new(pairs: u32) -> Result<Self, Error> {
         limits::check(pairs, limits::PAIRS, "a game")?;
         if pairs == 0 { Err(Error::NoPairs) } else { Ok(Self { pairs }) }

@@ -136,7 +136,7 @@ impl Memory {
     /// [`formula::misses`](crate::formula::misses) is much faster.
     ///
     /// # Errors
-    /// There are more pairs than [`limits::DISTRIBUTION`], or the budget runs out.
+    /// There are more than 2,000 pairs, or the budget runs out.
     pub fn misses(self, strategy: Strategy, budget: &Budget) -> Result<Dist<u32>, Error> {
         let (chain, budget) = self.chain(strategy, budget)?;
         whole(chain.reward().distribution(Cutoff::default(), Exact, &budget)?)
@@ -145,7 +145,7 @@ impl Memory {
     /// [`misses`](Self::misses) in floats. The cost grows with the cube of the pairs.
     ///
     /// # Errors
-    /// There are more pairs than [`limits::DISTRIBUTION`], or the budget runs out.
+    /// There are more than 2,000 pairs, or the budget runs out.
     pub fn float_misses(
         self,
         strategy: Strategy,
@@ -158,7 +158,7 @@ impl Memory {
     /// The exact mean of the misses, from the Markov chain of the rules.
     ///
     /// # Errors
-    /// There are more pairs than [`limits::DISTRIBUTION`], or the budget runs out.
+    /// There are more than 2,000 pairs, or the budget runs out.
     pub fn mean_misses(self, strategy: Strategy, budget: &Budget) -> Result<BigRational, Error> {
         let (chain, budget) = self.chain(strategy, budget)?;
         Ok(chain.reward().mean(Exact, &budget)?.finite().expect("every step shows a new card"))
@@ -167,7 +167,7 @@ impl Memory {
     /// Solves the [`decisions`](Self::decisions) for the fewest misses, exactly.
     ///
     /// # Errors
-    /// There are more pairs than [`limits::DECISIONS`], or the budget runs out.
+    /// There are more than 500 pairs, or the budget runs out.
     pub fn best_policy(self, budget: &Budget) -> Result<Policy, Error> {
         limits::check(self.pairs(), limits::DECISIONS, "finding the best strategy")?;
         let meter = budget.start();

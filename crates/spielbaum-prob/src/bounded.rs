@@ -2,11 +2,17 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{Signed, pow};
+
 use crate::{Error, Number};
 
 /// A value that certainly lies between two bounds, both included. Float bounds may be infinite.
 ///
-/// With the feature `serde` it has the keys `lower` and `upper`.
+/// It shows as `[lower, upper]`, or as one number if the bounds meet. A precision, as in `{:.3}`,
+/// rounds two bounds outwards, so that they still hold. With the feature `serde` it has
+/// the keys `lower` and `upper`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bounded<P = f64> {
     lower: P,
@@ -79,9 +85,27 @@ impl<P: Number> Bounded<P> {
 
 impl<P: Number> Display for Bounded<P> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if self.is_exact() {
-            return Display::fmt(&self.lower, f);
+        let (lower, upper) = (&self.lower, &self.upper);
+        match (f.precision(), self.is_exact()) {
+            (None, true) => Display::fmt(lower, f),
+            (None, false) => write!(f, "[{lower}, {upper}]"),
+            (Some(digits), true) => f.write_str(&decimal(lower, digits, BigRational::round)),
+            (Some(digits), false) => {
+                let lower = decimal(lower, digits, BigRational::floor);
+                write!(f, "[{lower}, {}]", decimal(upper, digits, BigRational::ceil))
+            }
         }
-        write!(f, "[{}, {}]", self.lower, self.upper)
     }
+}
+
+/// `value` with so many digits after the point. `round` settles the last one.
+fn decimal<P: Number>(value: &P, digits: usize, round: fn(&BigRational) -> BigRational) -> String {
+    let Some(exact) = value.to_rational() else { return value.to_string() };
+    let units = round(&(exact * pow(BigInt::from(10), digits))).to_integer();
+    let mut text = units.magnitude().to_string();
+    if digits > 0 {
+        text.insert_str(0, &"0".repeat((digits + 1).saturating_sub(text.len())));
+        text.insert(text.len() - digits, '.');
+    }
+    if units.is_negative() { format!("-{text}") } else { text }
 }

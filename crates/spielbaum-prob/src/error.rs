@@ -11,6 +11,7 @@ pub enum Error {
     Empty,
     /// A weight or probability is below zero.
     #[error("the weight at index {index} is negative: {weight}")]
+    #[non_exhaustive]
     Negative {
         /// Where it stands.
         index: usize,
@@ -19,6 +20,7 @@ pub enum Error {
     },
     /// A weight or probability is NaN or infinite.
     #[error("the weight at index {index} is {weight}, which is not a finite number")]
+    #[non_exhaustive]
     NotFinite {
         /// Where it stands.
         index: usize,
@@ -30,6 +32,7 @@ pub enum Error {
     AllZero,
     /// The probabilities do not add up to 1.
     #[error("the probabilities add up to {total}, not to 1")]
+    #[non_exhaustive]
     Total {
         /// Their sum, written out.
         total: String,
@@ -39,34 +42,39 @@ pub enum Error {
     Impossible,
     /// A probability or the level of a quantile is outside 0 to 1.
     #[error("{value} is not a probability: it must be from 0 to 1")]
+    #[non_exhaustive]
     NotAProbability {
         /// The value, written out.
         value: String,
     },
     /// A complete distribution was asked of one with mass cut off.
     #[error("a probability of {cut_off} was cut off, so the distribution is incomplete")]
+    #[non_exhaustive]
     Incomplete {
         /// The missing mass, written out.
         cut_off: String,
     },
     /// A sum does not fit the type of the outcomes.
     #[error("a sum does not fit the outcome type {outcome_type}")]
+    #[non_exhaustive]
     Overflow {
         /// The name of that type.
         outcome_type: &'static str,
     },
-    /// The work would pass [`MAX_BYTES`](crate::MAX_BYTES) or [`MAX_STEPS`](crate::MAX_STEPS).
-    #[error("this would take about {needed} {unit}, and the limit is {allowed}")]
+    /// A die, a sum or a pool of dice would take too much memory or work.
+    #[error("this would take about {needed} {unit}, and the limit is {limit}")]
+    #[non_exhaustive]
     TooLarge {
         /// The estimate.
         needed: u64,
         /// The limit.
-        allowed: u64,
+        limit: u64,
         /// What is counted: `"bytes"` or `"steps"`.
         unit: &'static str,
     },
     /// The lower bound is above the upper one, or one of them is NaN.
     #[error("no value lies between the lower bound {lower} and the upper bound {upper}")]
+    #[non_exhaustive]
     Bounds {
         /// The lower bound, written out.
         lower: String,
@@ -75,6 +83,7 @@ pub enum Error {
     },
     /// An estimate is not finite, or its standard error is negative or NaN.
     #[error("{value} with the standard error {standard_error} is not an estimate")]
+    #[non_exhaustive]
     Estimate {
         /// The value, written out.
         value: String,

@@ -16,7 +16,7 @@ mod tally;
 mod truncated;
 
 pub use bounded::Bounded;
-pub use dist::{Dist, Iter, MAX_BYTES, MAX_STEPS};
+pub use dist::{Dist, Iter};
 pub use error::Error;
 pub use estimate::Estimate;
 pub use fit::Fit;

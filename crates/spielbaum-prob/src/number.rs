@@ -12,7 +12,8 @@ use crate::fraction;
 /// [`BigRational`] for exact results, or `f64` for fast ones. The trait is sealed.
 ///
 /// Generic code has the usual operators, with the right side by value or by reference, and
-/// `P::zero()` and `P::one()`.
+/// `P::zero()` and `P::one()`. With the trait in scope, [`as_f64`](Self::as_f64) gives the decimal
+/// value of a fraction.
 ///
 /// ```
 /// use spielbaum_prob::{BigRational, Number};
@@ -64,7 +65,7 @@ pub trait Number:
     fn is_finite(&self) -> bool;
 
     /// The bytes that this number holds on the heap.
-    fn heap_bytes(&self) -> usize;
+    fn heap_size(&self) -> usize;
 
     /// The sum. For fractions it is faster than `+`, since it cancels with [`fraction::gcd`].
     fn plus(&self, other: &Self) -> Self;
@@ -136,7 +137,7 @@ impl Number for BigRational {
         true
     }
 
-    fn heap_bytes(&self) -> usize {
+    fn heap_size(&self) -> usize {
         8 * (self.numer().iter_u64_digits().len() + self.denom().iter_u64_digits().len())
     }
 
@@ -214,7 +215,7 @@ impl Number for f64 {
     }
 
     #[inline]
-    fn heap_bytes(&self) -> usize {
+    fn heap_size(&self) -> usize {
         0
     }
 

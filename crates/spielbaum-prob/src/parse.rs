@@ -15,12 +15,14 @@ const MAX_EXPONENT: u32 = 10_000;
 pub enum ParseError {
     /// The text has none of the accepted forms.
     #[error("{text:?} is not a number: write it like 3, 0.25, 1/4 or 25%")]
+    #[non_exhaustive]
     Malformed {
         /// The text, or its beginning.
         text: String,
     },
     /// A fraction has the denominator zero.
     #[error("{text:?} divides by zero")]
+    #[non_exhaustive]
     ZeroDenominator {
         /// The text, or its beginning.
         text: String,
@@ -28,6 +30,7 @@ pub enum ParseError {
     /// The text is longer than a million bytes, has an exponent beyond ±10,000, or was wanted as a
     /// float and is too large for one.
     #[error("{text:?} is out of range: it has too many digits or too large an exponent")]
+    #[non_exhaustive]
     OutOfRange {
         /// The text, or its beginning.
         text: String,

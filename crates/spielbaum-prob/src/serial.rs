@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use serde::de::{Error as _, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Bounded, Dist, Estimate, Iter, Number, Truncated, parse_exact};
+use crate::{Bounded, Dist, Estimate, Iter, Number, Tally, Truncated, parse_exact};
 
 /// A number in its stored form. Text formats may lack infinities, so there they are strings.
 struct Stored<P>(P);
@@ -147,5 +147,24 @@ impl<'de> Deserialize<'de> for Estimate {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let form = EstimateForm::<Stored<f64>>::deserialize(deserializer)?;
         Self::new(form.value.0, form.standard_error.0).map_err(D::Error::custom)
+    }
+}
+
+impl<T: Serialize + Ord> Serialize for Tally<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de, T: Deserialize<'de> + Ord> Deserialize<'de> for Tally<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut tally = Self::new();
+        for (outcome, times) in Vec::<(T, u64)>::deserialize(deserializer)? {
+            if tally.total().checked_add(times).is_none() {
+                return Err(D::Error::custom("the counts add up to more than 64 bits hold"));
+            }
+            tally.add_many(outcome, times);
+        }
+        Ok(tally)
     }
 }

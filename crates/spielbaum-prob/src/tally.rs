@@ -6,16 +6,18 @@ use crate::{Dist, Error, Estimate, Fit, Number, Quantity};
 
 /// How often each outcome was seen.
 ///
-/// The counts are integers, so tallies give one result in whatever order threads merge them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The counts are integers, so tallies give one result in whatever order threads merge them. A sample
+/// stops growing at `u64::MAX`. With the feature `serde` it is a list of `[outcome, count]`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tally<T> {
     counts: BTreeMap<T, u64>,
+    total: u64,
 }
 
 impl<T: Ord> Tally<T> {
     /// A tally of nothing.
     pub fn new() -> Self {
-        Self { counts: BTreeMap::new() }
+        Self { counts: BTreeMap::new(), total: 0 }
     }
 
     /// Counts `outcome` once.
@@ -25,7 +27,9 @@ impl<T: Ord> Tally<T> {
 
     /// Counts `outcome` so many times.
     pub fn add_many(&mut self, outcome: T, times: u64) {
+        let times = times.min(u64::MAX - self.total);
         if times > 0 {
+            self.total += times;
             *self.counts.entry(outcome).or_default() += times;
         }
     }
@@ -44,12 +48,20 @@ impl<T: Ord> Tally<T> {
 
     /// The size of the sample.
     pub fn total(&self) -> u64 {
-        self.counts.values().sum()
+        self.total
     }
 
     /// The outcomes that were seen with their counts, in ascending order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&T, u64)> + ExactSizeIterator {
         self.counts.iter().map(|(outcome, &times)| (outcome, times))
+    }
+
+    /// The tally of `f(outcome)`.
+    #[must_use]
+    pub fn map<U: Ord>(&self, mut f: impl FnMut(&T) -> U) -> Tally<U> {
+        let mut mapped = Tally::new();
+        self.iter().for_each(|(outcome, times)| mapped.add_many(f(outcome), times));
+        mapped
     }
 
     /// The relative frequencies.

@@ -1,17 +1,17 @@
 //! A distribution of which a part is missing.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Debug, Display, Formatter};
 
 use num_rational::BigRational;
 
-use crate::dist::{masses, write_masses};
+use crate::dist::{debug_masses, masses, write_masses};
 use crate::{Bounded, Dist, Error, Iter, Number};
 
 /// A distribution of which some mass was cut off, or never comes to an outcome.
 ///
 /// The probabilities of the outcomes and the [`cut_off`](Self::cut_off) add up to 1. Either part
 /// may be empty. With the feature `serde` it has the keys `outcomes` and `cut_off`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Truncated<T, P = BigRational> {
     entries: Vec<(T, P)>,
     cut_off: P,
@@ -85,12 +85,14 @@ impl<T, P: Number> Truncated<T, P> {
     }
 
     /// The distribution of `f(outcome)`, with the same cut-off.
+    #[must_use]
     pub fn map<U: Ord>(&self, mut f: impl FnMut(&T) -> U) -> Truncated<U, P> {
         let entries = self.iter().map(|(outcome, p)| (f(outcome), p.clone())).collect();
         Truncated { entries: masses::merged(entries), cut_off: self.cut_off.clone() }
     }
 
     /// The same with each probability rounded to `f64`.
+    #[must_use]
     pub fn to_f64(&self) -> Truncated<T, f64>
     where
         T: Clone,
@@ -114,9 +116,21 @@ impl<'a, T, P: Number> IntoIterator for &'a Truncated<T, P> {
     }
 }
 
+impl<T, P: Number> Truncated<T, P> {
+    fn rows(&self, name: impl Fn(&T) -> String) -> Vec<(String, &P)> {
+        let rest = (!self.is_complete()).then(|| ("cut off".to_owned(), &self.cut_off));
+        self.iter().map(|(outcome, p)| (name(outcome), p)).chain(rest).collect()
+    }
+}
+
 impl<T: Display, P: Number> Display for Truncated<T, P> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let rest = (!self.is_complete()).then(|| ("cut off".to_owned(), &self.cut_off));
-        write_masses(f, self.iter().map(|(t, p)| (t.to_string(), p)).chain(rest).collect())
+        write_masses(f, self.rows(T::to_string))
+    }
+}
+
+impl<T: Debug, P: Number> Debug for Truncated<T, P> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        debug_masses(f, self.rows(|outcome| format!("{outcome:?}")))
     }
 }

@@ -1,5 +1,6 @@
 //! Proptest strategies for Markov chains, decision processes and games with dice.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use proptest::collection::vec;
@@ -13,7 +14,10 @@ use spielbaum_core::process::{Process, StepOf};
 /// that are never reached and parallel transitions are all common, and some weights are a million
 /// times the others. A failing case shrinks towards fewer states, choices and transitions, equal
 /// weights and no rewards.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// Its `Debug` form has a line for each state, with the transitions of each choice in brackets:
+/// `0: [to 1 weight 2 earns -3, to 0 weight 1]`.
+#[derive(Clone, PartialEq, Eq)]
 pub struct TableProcess {
     players: usize,
     has_choices: bool,
@@ -53,6 +57,28 @@ impl TableProcess {
     /// If there is no such state.
     pub fn choices(&self, state: usize) -> &[Vec<Transition>] {
         &self.states[state].1
+    }
+}
+
+impl fmt::Debug for TableProcess {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let transition = |&Transition { next, weight, reward }: &Transition| match reward {
+            0 => format!("to {next} weight {weight}"),
+            _ => format!("to {next} weight {weight} earns {reward}"),
+        };
+        let choice = |transitions: &Vec<_>| {
+            format!("[{}]", transitions.iter().map(transition).collect::<Vec<_>>().join(", "))
+        };
+        let mut table = f.debug_map();
+        for (state, (turn, choices)) in self.states.iter().enumerate() {
+            let row = choices.iter().map(choice).collect::<Vec<_>>().join(" or ");
+            match (choices.is_empty(), self.players) {
+                (true, _) => table.entry(&state, &format_args!("end")),
+                (false, 1) => table.entry(&state, &format_args!("{row}")),
+                (false, _) => table.entry(&state, &format_args!("player {turn} takes {row}")),
+            };
+        }
+        table.finish()
     }
 }
 
@@ -156,4 +182,19 @@ fn tables(
         };
         TableProcess { players, has_choices, states: states.into_iter().map(state).collect() }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{TableProcess, Transition};
+
+    #[test]
+    fn a_failing_case_is_short_to_read() {
+        let to = |next, reward| Transition { next, weight: 2, reward };
+        let states = vec![(1, vec![vec![to(1, -3), to(0, 0)], vec![to(1, 0)]]), (0, vec![])];
+        assert_eq!(
+            format!("{:?}", TableProcess { players: 2, has_choices: true, states }),
+            "{0: player 1 takes [to 1 weight 2 earns -3, to 0 weight 2] or [to 1 weight 2], 1: end}"
+        );
+    }
 }

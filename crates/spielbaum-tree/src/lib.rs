@@ -6,7 +6,7 @@ mod perft;
 
 pub use chance::{
     Branch, Chronicle, ChronicleOf, Chronicles, Counts, Error, Evaluation, ExplicitTree, Likeliest,
-    Node, NodeKind, NumberOf, OutcomeOf, Tree,
+    Node, NodeKind, NumberOf, Tree,
 };
 pub use minimax::{MinimaxError, MinimaxResult, minimax};
 pub use perft::perft;

@@ -39,7 +39,7 @@ struct Games {
 
 impl Games {
     fn read(&mut self, path: &Path) -> Result<(), Failure> {
-        let sheet = Sheet::read(&input::bytes(path, file::MAX_BYTES as u64)?, "hits")?;
+        let sheet = Sheet::read(&input::bytes(path, file::max_bytes() as u64)?, "hits")?;
         let (hits, named) = (sheet.column("hits")?, sheet.column("named")?);
         let (years, edition) = (sheet.column("years").ok(), sheet.column("edition").ok());
         for row in sheet.rows() {

@@ -178,7 +178,7 @@ impl Choice {
         if let Some(name) = &self.edition {
             reader = reader.with_edition(name);
         }
-        let bytes = input::bytes(path, file::MAX_BYTES as u64)?;
+        let bytes = input::bytes(path, file::max_bytes() as u64)?;
         let file = reader.read(&bytes).map_err(|error| Failure::from(error).at(path.display()))?;
         if file.skipped() > 0 {
             let (cards, lines) = (file.skipped(), some(file.skipped_lines()));
@@ -218,12 +218,14 @@ impl From<file::Error> for Failure {
             file::Error::TwoYears { .. } => {
                 Self::usage(format!("{error}; choose with --year-column"))
             }
-            file::Error::NoEdition { name, editions } if editions.is_empty() => {
+            file::Error::NoEdition { name, editions, .. } if editions.is_empty() => {
                 Self::usage(format!(
                     "no column tells '{name}' from other editions; name one with --edition-column"
                 ))
             }
-            file::Error::NoEdition { name, editions } => Self::unknown("edition", &name, editions),
+            file::Error::NoEdition { name, editions, .. } => {
+                Self::unknown("edition", &name, editions)
+            }
             _ => Self::usage(error),
         }
     }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use spielbaum::hitster::guess::Normal;
-use spielbaum::hitster::{Course, Deck, Forecast, Hitster, Simulation, Standing};
+use spielbaum::hitster::{Course, Deck, Forecast, Hitster, Simulated, Standing};
 
 use super::flags::{Seed, Tokens, size};
 use super::{score, so_far};
@@ -43,7 +43,7 @@ impl Run for Command {
         let (mut played, mut course) = (None, None);
         if games > 0 {
             played = so_far(game.simulate(games, seed, &cx.budget()), &mut stopped)?;
-            stopped = stopped.or(played.as_ref().and_then(Simulation::limit));
+            stopped = stopped.or(played.as_ref().and_then(Simulated::limit));
         }
         if self.export.wanted() {
             if games > 0 {
@@ -86,7 +86,7 @@ fn curves(forecast: &Forecast, course: Option<&[Course]>, tokens: u32) -> Curves
         .line("simulated mean tokens", all.into_iter().chain(seen(|now| now.tokens)))
 }
 
-fn text(forecast: &Forecast, played: Option<&Simulation>) -> String {
+fn text(forecast: &Forecast, played: Option<&Simulated>) -> String {
     let trajectory = forecast.trajectory();
     let step = trajectory.len().div_ceil(60) * 5;
     let mut table = Table::new(["round", "chance", "hits", "years", "tokens"]);

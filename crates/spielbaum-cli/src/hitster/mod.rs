@@ -53,8 +53,8 @@ impl From<Error> for Failure {
         match error {
             Error::Limit(limit) => limit.into(),
             // `flags::size` gives this for any larger count, so it is not what the user typed.
-            Error::TooLarge { name, value, most } if value == u64::from(u32::MAX) => {
-                Self::limit(format!("{name} is too large: the limit is {most}"))
+            Error::TooLarge { name, value, limit, .. } if value == u64::from(u32::MAX) => {
+                Self::limit(format!("{name} is too large: the limit is {limit}"))
             }
             Error::TooLarge { .. } => Self::limit(error),
             _ => Self::usage(error),

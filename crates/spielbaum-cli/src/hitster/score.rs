@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use spielbaum::hitster::{Deck, Hitster, Record, Simulation};
+use spielbaum::hitster::{Deck, Hitster, Record, Simulated};
 use spielbaum::prob::{Tally, Truncated};
 
 use super::flags::{Group, Seed, Source, Tokens, described, size};
@@ -71,7 +71,7 @@ pub(crate) struct Simulate {
     #[command(flatten)]
     seed: Seed,
     /// Cut a game off after so many rounds; a real deck is always played to its end
-    #[arg(long, value_name = "N", default_value_t = Hitster::DEFAULT_MAX_ROUNDS, value_parser = size)]
+    #[arg(long, value_name = "N", default_value = "10000", value_parser = size)]
     max_rounds: u32,
     /// Write each game's hits and named songs to a CSV file, as `fit` reads them
     #[arg(long, value_name = "FILE")]
@@ -115,7 +115,7 @@ fn listed(records: &Tally<Record>) -> Table {
 }
 
 /// With games cut off the mean is unknown, and a lower bound stands beside it.
-pub(super) fn summary(played: &Simulation) -> Value {
+pub(super) fn summary(played: &Simulated) -> Value {
     let (mean, so_far) = (played.mean_hits(), played.mean_hits_so_far());
     let mut json = json!({
         "mean_hits": mean.map(|mean| mean.value()),
@@ -129,7 +129,7 @@ pub(super) fn summary(played: &Simulation) -> Value {
     json
 }
 
-pub(super) fn mean_text(played: &Simulation) -> String {
+pub(super) fn mean_text(played: &Simulated) -> String {
     let bound = if played.mean_hits().is_some() { "" } else { "at least " };
     format!("{bound}{} hits, in {} games", played.mean_hits_so_far(), grouped(played.games()))
 }

@@ -92,10 +92,11 @@ impl Run for Command {
                 let objective = if self.min { mdp.minimize() } else { mdp.maximize() };
                 (self.solve(ask!(objective), start, cx), mdp.states().len())
             }
+            _ => return Err(Failure::usage("only a DTMC or an MDP can be solved")),
         };
         let (answer, stopped) = match answer {
             Ok(answer) => (answer, None),
-            Err(error @ Error::Imprecise { bounds }) => {
+            Err(error @ Error::Imprecise { bounds, .. }) => {
                 (Answer::Bounds(bounds), Some(failure(error)))
             }
             Err(error) => return Err(failure(error)),
@@ -182,7 +183,7 @@ impl Command {
     fn text(&self, answer: &Answer, model: &Model, states: usize) -> Table {
         let (kind, extreme) = match model {
             Model::Chain(_) => ("chain", ""),
-            Model::Mdp(_) => ("decision process", if self.min { "least " } else { "greatest " }),
+            _ => ("decision process", if self.min { "least " } else { "greatest " }),
         };
         let is_probability = self.reward.is_none() && !self.steps;
         let quantity = match &self.reward {

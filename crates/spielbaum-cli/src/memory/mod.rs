@@ -62,11 +62,12 @@ struct Size {
 
 impl Size {
     fn game(&self) -> Result<Memory, Failure> {
-        let pairs = u32::try_from(self.pairs).map_err(|_| {
-            let limit = spielbaum::memory::limits::PAIRS;
-            Failure::limit(format!("{} pairs are too many: the limit is {limit}", self.pairs))
-        })?;
-        Ok(Memory::new(pairs)?)
+        Memory::new(u32::try_from(self.pairs).unwrap_or(u32::MAX)).map_err(|error| match error {
+            Error::TooLarge { limit, .. } if self.pairs > u32::MAX.into() => {
+                Failure::limit(format!("{} pairs are too many: the limit is {limit}", self.pairs))
+            }
+            error => error.into(),
+        })
     }
 }
 

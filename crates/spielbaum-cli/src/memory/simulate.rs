@@ -1,9 +1,10 @@
 //! `memory simulate`.
 
 use serde_json::json;
-use spielbaum::memory::table::{Forgetful, Perfect, Simulated, Simulation};
+use spielbaum::memory::table::{Forgetful, Perfect, Simulation};
 use spielbaum::memory::{Memory, formula};
 use spielbaum::prob::{BigRational, Dist};
+use spielbaum::simulation::Simulated;
 
 use super::{Habit, Size, counted, title};
 use crate::frame::{Context, Export, Failure, Figure, Histogram, Run, Table, number, percent};
@@ -38,7 +39,7 @@ impl Run for Simulate {
     fn run(self, cx: &Context) -> Result<(), Failure> {
         let game = self.size.game()?;
         let games = self.play(cx, game)?;
-        let (misses, mean) = (games.misses(), games.mean());
+        let (misses, mean) = (games.distribution(), games.mean());
         let histogram = Histogram::new("misses", misses.iter());
         let title = title(game, &self.player());
         self.export.save(cx, &title, &histogram);
@@ -73,7 +74,7 @@ impl Run for Simulate {
         } else {
             facts.push(("with perfect play", formula::float_mean(game).text()));
         }
-        cx.answer_so_far(games.stopped(), json, || {
+        cx.answer_so_far(games.limit(), json, || {
             let played = counted(games.games(), "game", "games");
             format!("{title}\n{played}, seed {}\n\n{histogram}\n{}", self.seed, Table::facts(facts))
         })
@@ -85,7 +86,7 @@ impl Simulate {
         self.recall.is_some() || self.forget.is_some()
     }
 
-    fn play(&self, cx: &Context, game: Memory) -> Result<Simulated, Failure> {
+    fn play(&self, cx: &Context, game: Memory) -> Result<Simulated<u32>, Failure> {
         let simulation = Simulation::new(game, self.games).with_seed(self.seed);
         if !self.forgets() {
             return Ok(simulation.run(&Perfect::new(self.strategy.strategy()), &cx.budget())?);

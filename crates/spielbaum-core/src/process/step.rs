@@ -1,6 +1,7 @@
 //! The buffer that a process writes one step into, and the views that read it.
 
 use num_traits::Zero;
+use spielbaum_prob::Rng;
 
 use super::{Process, Weight};
 
@@ -11,6 +12,10 @@ pub type StepOf<P> = Step<
     <P as Process>::Choice,
     <P as Process>::Label,
 >;
+
+/// One outcome of the process `P`, with its label, rewards and next state.
+pub type OutcomeOf<'a, P> =
+    OutcomeRef<'a, <P as Process>::State, <P as Process>::Weight, <P as Process>::Label>;
 
 /// What can happen in one state.
 ///
@@ -62,8 +67,9 @@ pub enum StepError {
     /// A reward is infinite or not a number. It is given as text.
     #[error("{0} is not a finite reward")]
     Reward(String),
-    /// A turn or a reward went to a player who does not exist.
-    #[error("player {player} is named, but there are {players} players, counted from 0")]
+    /// A turn or a reward went to a player who does not exist. See [`Process::players`].
+    #[error("there is no player {player}: the process says it has {players}, counted from 0")]
+    #[non_exhaustive]
     Player {
         /// The seat that was named.
         player: usize,
@@ -231,7 +237,7 @@ impl<W: Weight> Rewards<'_, W> {
         self.reward_to(0, reward)
     }
 
-    /// Sets the reward of one player.
+    /// Sets the reward of one player. A second call for that player replaces it.
     #[inline]
     pub fn reward_to(self, player: usize, reward: W::Reward) -> Self {
         let players = self.earned.len();
@@ -245,6 +251,14 @@ impl<W: Weight> Rewards<'_, W> {
             }
         }
         self
+    }
+
+    /// Sets the rewards of the players in the order of their seats, from player 0.
+    #[inline]
+    pub fn rewards(self, rewards: impl IntoIterator<Item = W::Reward>) -> Self {
+        // One more than there are players is enough to report the fault.
+        let seats = 0..=self.earned.len();
+        seats.zip(rewards).fold(self, |all, (player, reward)| all.reward_to(player, reward))
     }
 }
 
@@ -297,9 +311,9 @@ impl<'a, S, W: Weight, C, L> ChoiceRef<'a, S, W, C, L> {
         }
     }
 
-    /// The outcome that a uniform random number in `0.0..1.0` selects.
-    pub fn sample(self, uniform: f64) -> OutcomeRef<'a, S, W, L> {
-        let mut left = uniform * self.total().to_float();
+    /// Draws an outcome, in time linear in their number. The weights are rounded to `f64`.
+    pub fn sample(self, rng: &mut Rng) -> OutcomeRef<'a, S, W, L> {
+        let mut left = rng.unit() * self.total().to_float();
         let found = self.outcomes.iter().position(|outcome| {
             left -= outcome.weight.to_float();
             left < 0.0
@@ -315,6 +329,14 @@ pub struct OutcomeRef<'a, S, W: Weight, L> {
     total: &'a W,
     rewards: &'a [W::Reward],
 }
+
+impl<S, W: Weight, L> Clone for OutcomeRef<'_, S, W, L> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S, W: Weight, L> Copy for OutcomeRef<'_, S, W, L> {}
 
 impl<'a, S, W: Weight, L> OutcomeRef<'a, S, W, L> {
     /// The state that follows.

@@ -25,7 +25,9 @@ fn an_outcome_of_weight_zero_is_left_out_with_its_reward() {
     let read: Vec<_> = outcomes.map(|outcome| (*outcome.next(), outcome.rewards())).collect();
     assert_eq!(read, [(1, &[0, 5][..]), (3, &[0, 0])]);
     assert_eq!(step.chooser(), None);
-    assert_eq!([0.0, 0.66, 0.67].map(|u| *step.choice_at(0).sample(u).next()), [1, 1, 3]);
+    let mut rng = spielbaum_prob::Rng::new(0);
+    let firsts = (0..3_000).filter(|_| *step.choice_at(0).sample(&mut rng).next() == 1).count();
+    assert!(firsts.abs_diff(2_000) < 100);
 }
 
 #[test]
@@ -44,6 +46,7 @@ fn faulty_weights_are_named() {
 fn faulty_choices_and_rewards_are_named() {
     let stranger = Some(StepError::Player { player: 2, players: 2 });
     assert_eq!(load::<u64>(|step| step.turn(2)).err(), stranger);
+    assert_eq!(load::<u64>(|step| _ = step.outcome(1, 1).rewards(0..)).err(), stranger);
     assert_eq!(load::<u64>(|step| _ = step.outcome(1, 1).reward_to(2, 1)).err(), stranger);
     assert_eq!(load::<u64>(|step| _ = step.choice('a')).err(), Some(StepError::NoOutcome));
     let endless = load(|step| _ = step.outcome(1.0, 1).reward(f64::INFINITY));

@@ -35,9 +35,6 @@ pub trait Weight:
 
     /// A reward as a [`Number`](Self::Number).
     fn reward_as_number(reward: &Self::Reward) -> Self::Number;
-
-    /// The nearest float.
-    fn to_float(&self) -> f64;
 }
 
 pub(super) mod sealed {
@@ -47,6 +44,8 @@ pub(super) mod sealed {
         fn add_to(&self, total: &mut Self) -> Result<(), StepError>;
 
         fn check_total(&self) -> Result<(), StepError>;
+
+        fn to_float(&self) -> f64;
 
         fn check_reward(_: &Self::Reward) -> Result<(), StepError>
         where
@@ -69,14 +68,14 @@ impl Weight for u64 {
     fn reward_as_number(reward: &i64) -> BigRational {
         BigRational::from_integer((*reward).into())
     }
+}
 
+impl sealed::Checked for u64 {
     #[inline]
     fn to_float(&self) -> f64 {
         *self as f64
     }
-}
 
-impl sealed::Checked for u64 {
     #[inline]
     fn add_to(&self, total: &mut Self) -> Result<(), StepError> {
         let Some(sum) = total.checked_add(*self) else { return Err(StepError::Overflow) };
@@ -101,13 +100,13 @@ impl Weight for BigRational {
     fn reward_as_number(reward: &Self) -> Self {
         reward.clone()
     }
-
-    fn to_float(&self) -> f64 {
-        self.to_f64().unwrap_or(f64::NAN)
-    }
 }
 
 impl sealed::Checked for BigRational {
+    fn to_float(&self) -> f64 {
+        self.to_f64().unwrap_or(f64::NAN)
+    }
+
     fn add_to(&self, total: &mut Self) -> Result<(), StepError> {
         if self.is_negative() {
             return Err(StepError::Probability(self.to_string()));
@@ -137,14 +136,14 @@ impl Weight for f64 {
     fn reward_as_number(reward: &Self) -> Self {
         *reward
     }
+}
 
+impl sealed::Checked for f64 {
     #[inline]
     fn to_float(&self) -> f64 {
         *self
     }
-}
 
-impl sealed::Checked for f64 {
     #[inline]
     fn add_to(&self, total: &mut Self) -> Result<(), StepError> {
         if !(0.0..f64::INFINITY).contains(self) {

@@ -26,6 +26,13 @@ pub enum Edition {
     Bayern1,
 }
 
+/// Shows the [`name`](Edition::name).
+impl std::fmt::Display for Edition {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.name())
+    }
+}
+
 impl Edition {
     /// Every edition.
     pub const ALL: &[Self] = &[

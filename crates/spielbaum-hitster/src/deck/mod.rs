@@ -25,15 +25,15 @@ pub struct Deck {
 
 impl Deck {
     /// The most years from the first to the last, both counted.
-    pub const MAX_SPAN: u32 = 2_000;
+    pub(crate) const MAX_SPAN: u32 = 2_000;
 
     /// The most cards.
-    pub const MAX_CARDS: u32 = 100_000;
+    pub(crate) const MAX_CARDS: u32 = 100_000;
 
     /// The years from 1 to `years`, drawn with replacement.
     ///
     /// # Errors
-    /// If `years` is not from 1 to [`MAX_SPAN`](Self::MAX_SPAN).
+    /// If `years` is not from 1 to 2,000.
     pub fn uniform(years: u32) -> Result<Self, Error> {
         check_span(years.into())?;
         Self::between(1..=years.cast_signed())
@@ -42,7 +42,7 @@ impl Deck {
     /// These years, drawn with replacement.
     ///
     /// # Errors
-    /// If there are none, or more than [`MAX_SPAN`](Self::MAX_SPAN).
+    /// If there are none, or more than 2,000.
     pub fn between(years: RangeInclusive<i32>) -> Result<Self, Error> {
         check_span(if years.is_empty() { 0 } else { width(*years.start(), *years.end()) })?;
         Ok(Self { counts: years.map(|year| (year, 1)).collect(), endless: true })
@@ -59,8 +59,7 @@ impl Deck {
     /// Real cards, so many of each year.
     ///
     /// # Errors
-    /// If there is no card, or the deck is past [`MAX_CARDS`](Self::MAX_CARDS) or
-    /// [`MAX_SPAN`](Self::MAX_SPAN).
+    /// If there is no card, or the deck has more than 100,000 cards or spans more than 2,000 years.
     pub fn from_counts(counts: impl IntoIterator<Item = (i32, u32)>) -> Result<Self, Error> {
         let (mut merged, mut cards) = (BTreeMap::new(), 0_u64);
         for (year, count) in counts.into_iter().filter(|&(_, count)| count > 0) {

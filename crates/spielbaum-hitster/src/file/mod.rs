@@ -30,8 +30,13 @@ mod year;
 use crate::Deck;
 pub use sheet::{Row, Sheet};
 
-/// The largest file that is read: 32 MiB.
-pub const MAX_BYTES: usize = 32 << 20;
+const MAX_BYTES: usize = 32 << 20;
+
+/// The size of the largest file that is read, so that a caller can stop loading a larger one. It is
+/// at least 32 MiB.
+pub fn max_bytes() -> usize {
+    MAX_BYTES
+}
 
 /// Why a file is not a deck.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -45,24 +50,28 @@ pub enum Error {
     Json(String),
     /// A quoted field swallows the rows after it.
     #[error("line {line}: a quotation mark is opened and not closed")]
+    #[non_exhaustive]
     OpenQuote {
         /// Where its row begins.
         line: usize,
     },
     /// Nothing in the file looks like years.
     #[error("no column holds years from 1000 to 2100{}", listed("; the first row is ", .header))]
+    #[non_exhaustive]
     NoYears {
         /// The cells of the header or the first row.
         header: Vec<String>,
     },
     /// More than one column could hold the year.
     #[error("more than one column could be the year{}", listed(": ", .columns))]
+    #[non_exhaustive]
     TwoYears {
         /// Their names, or their numbers from 1 where there is no header.
         columns: Vec<String>,
     },
     /// The column that was asked for is not there.
     #[error("there is no column {name:?}{}", listed("; the columns are ", .header))]
+    #[non_exhaustive]
     NoColumn {
         /// The name that was given.
         name: String,
@@ -71,6 +80,7 @@ pub enum Error {
     },
     /// The edition that was asked for is not there.
     #[error("there is no edition {name:?} in this file{}", listed("; it has ", .editions))]
+    #[non_exhaustive]
     NoEdition {
         /// The name that was given.
         name: String,
@@ -79,6 +89,7 @@ pub enum Error {
     },
     /// A cell cannot be read without guessing.
     #[error("line {line}: {text:?} {problem}")]
+    #[non_exhaustive]
     Cell {
         /// Its line, or in JSON its place in the list.
         line: usize,

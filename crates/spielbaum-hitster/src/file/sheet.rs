@@ -21,16 +21,17 @@ pub struct Row {
 
 impl Sheet {
     /// The most rows.
-    pub const MAX_ROWS: usize = 250_000;
+    pub(crate) const MAX_ROWS: usize = 250_000;
 
     /// The most columns.
-    pub const MAX_COLUMNS: usize = 1_000;
+    pub(crate) const MAX_COLUMNS: usize = 1_000;
 
     /// Reads a table in any of the forms that decks come in, such as a list of games. Its header is
     /// the row that has a column called `column`.
     ///
     /// # Errors
-    /// If it is no table, is past a limit, or has no such column.
+    /// If it is no table, has more than 250,000 rows or 1,000 columns, is larger than
+    /// [`max_bytes`](super::max_bytes), or has no such column.
     pub fn read(bytes: &[u8], column: &str) -> Result<Self, Error> {
         let sheet = Self::parse(&decode(bytes)?, &|name| letters(name) == letters(column))?;
         sheet.column(column)?;

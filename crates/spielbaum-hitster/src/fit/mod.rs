@@ -114,7 +114,7 @@ pub struct Skill {
 
 impl Skill {
     /// The most hits, and the most named songs, of one game.
-    pub const MAX_HITS: u32 = 500;
+    pub(crate) const MAX_HITS: u32 = 500;
 
     /// Finds the skills under which these card-level games are likeliest, each played with its own
     /// deck. The intervals hold the truth in about the share `level` of all cases, such as 0.95.
@@ -125,8 +125,8 @@ impl Skill {
     /// Sigma is sought from 0.25 to 256 years. One ordinary game takes a tenth of a second.
     ///
     /// # Errors
-    /// If there is no game, one is impossible or past [`MAX_HITS`](Self::MAX_HITS), `level` is not
-    /// from 0.001 to 0.999, or the budget runs out.
+    /// If there is no game, one is impossible or has more than 500 hits or named songs, `level` is
+    /// not from 0.001 to 0.999, or the budget runs out.
     pub fn fit(
         games: &[(&Deck, Record)],
         rules: Rules,

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use spielbaum_core::simulation::play_games;
 use spielbaum_core::{Budget, Limit, Meter};
 use spielbaum_prob::Rng;
 
@@ -69,7 +70,7 @@ pub(super) fn deal<O: Observer>(
             (_, true) => dealer.play::<true>(plain, pile, rng, observer, meter),
         }
     };
-    let (workers, limit) = spielbaum_core::simulate(games, seed, new_worker, play, budget);
+    let (workers, limit) = play_games(games, seed, new_worker, play, budget);
     let observers = workers.into_iter().map(|(observer, ..)| observer).collect();
     fault.into_inner().map_or(Ok((observers, limit)), Err)
 }

@@ -13,7 +13,7 @@ use dealer::{Observer, Score, deal};
 
 /// The scores of many games. See [`Hitster::simulate`].
 #[derive(Clone, Debug, PartialEq)]
-pub struct Simulation {
+pub struct Simulated {
     tally: Tally<u32>,
     hits: Truncated<u32, f64>,
     mean_so_far: Estimate,
@@ -21,7 +21,7 @@ pub struct Simulation {
     limit: Option<Limit>,
 }
 
-impl Simulation {
+impl Simulated {
     /// The games that were played, including those cut off.
     pub fn games(&self) -> u64 {
         self.games
@@ -100,7 +100,7 @@ impl Observer for Tally<Record> {
 
 impl Hitster {
     /// The most games in one simulation.
-    pub const MAX_GAMES: u64 = 1_000_000_000_000;
+    pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000;
 
     /// Plays `games` games. One `seed` gives one result, at any number of threads.
     ///
@@ -109,9 +109,9 @@ impl Hitster {
     /// covers the games played until then.
     ///
     /// # Errors
-    /// If `games` is not from 1 to [`MAX_GAMES`](Self::MAX_GAMES), the guesser gives something that
-    /// is no chance, or the budget runs out before the first game ends.
-    pub fn simulate(&self, games: u64, seed: u64, budget: &Budget) -> Result<Simulation, Error> {
+    /// If `games` is not from 1 to 10¹², the guesser gives something that is no chance, or the
+    /// budget runs out before the first game ends.
+    pub fn simulate(&self, games: u64, seed: u64, budget: &Budget) -> Result<Simulated, Error> {
         let empty = Scores { low: [0; 256], high: Tally::new(), cut_off: Tally::new() };
         let (parts, limit) = deal(self, (games, seed), &empty, budget)?;
         let (mut tally, mut all) = (Tally::new(), Tally::new());
@@ -129,7 +129,7 @@ impl Hitster {
         let share = |count| count as f64 / games as f64;
         let shares = tally.iter().map(|(&hits, count)| (hits, share(count)));
         let hits = Truncated::new(shares, share(cut_off))?;
-        Ok(Simulation { hits, mean_so_far: all.mean()?, tally, games, limit })
+        Ok(Simulated { hits, mean_so_far: all.mean()?, tally, games, limit })
     }
 
     /// What a group would note down after each of the games that [`simulate`](Self::simulate) plays

@@ -86,13 +86,15 @@ fn cards_without_a_year_are_skipped_and_counted() {
 fn two_year_columns_are_both_named_and_one_can_be_chosen() {
     let text = "Title,Year,Album Release Date\na,1987,2005-01-01\n";
     let columns = vec!["Year".to_owned(), "Album Release Date".to_owned()];
-    assert_eq!(read(text), Err(Error::TwoYears { columns }));
+    assert!(matches!(read(text), Err(Error::TwoYears { columns: found, .. }) if found == columns));
     let chosen =
         |name| Reader::new().with_year_column(name).read(text.as_bytes()).map(|f| f.deck().first());
     assert_eq!([" year", "album release date", "3"].map(chosen), [Ok(1987), Ok(2005), Ok(2005)]);
     assert!(matches!(chosen("Jahr"), Err(Error::NoColumn { .. })));
     let unnamed = vec!["2".to_owned(), "3".to_owned()];
-    assert_eq!(read("a,1987,2005\nb,1988,2006"), Err(Error::TwoYears { columns: unnamed }));
+    assert!(
+        matches!(read("a,1987,2005\nb,1988,2006"), Err(Error::TwoYears { columns, .. }) if columns == unnamed)
+    );
 }
 
 #[test]

@@ -161,6 +161,11 @@ impl<S: Clone + Eq + Hash + Debug> Chain<S> {
         self.space.states()
     }
 
+    /// The number of players, each with an account of rewards.
+    pub fn players(&self) -> usize {
+        self.space.graph.rewards.len()
+    }
+
     /// The number of transitions. Outcomes that lead to one state count separately.
     pub fn transition_count(&self) -> usize {
         self.space.graph.targets.len()

@@ -76,6 +76,7 @@ pub struct Drn {
 
 /// What a file describes. States keep their numbers.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Model {
     /// The type `DTMC`.
     Chain(Chain<usize>),
@@ -102,9 +103,15 @@ impl Action {
     }
 }
 
-impl Debug for Action {
+impl Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.name)
+    }
+}
+
+impl Debug for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
     }
 }
 

@@ -57,7 +57,7 @@ impl Row {
                     return Err(format!("the probability {} is negative", brief(&negative)));
                 }
                 positive => {
-                    self.heap_bytes += positive.heap_bytes();
+                    self.heap_bytes += positive.heap_size();
                     Probability::Long(positive)
                 }
             },

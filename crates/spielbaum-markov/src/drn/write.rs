@@ -20,7 +20,7 @@ use crate::{Chain, Error, Mdp};
 /// use spielbaum_markov::Chain;
 ///
 /// let weather = Chain::from_matrix(&[[9, 1], [5, 5]])?;
-/// let text = weather.to_drn().label("rain", |&state| state == 1)?.to_string();
+/// let text = weather.to_drn().with_label("rain", |&state| state == 1)?.to_string();
 /// assert!(text.contains("state 1 [0] rain"));
 /// # Ok::<(), spielbaum_markov::Error>(())
 /// ```
@@ -66,7 +66,11 @@ impl<'a, S, C> Writer<'a, S, C> {
     ///
     /// # Errors
     /// [`Error::Argument`] for a name that is empty or holds a quote, a bracket `[` or a line end.
-    pub fn label(mut self, name: &str, mut holds: impl FnMut(&S) -> bool) -> Result<Self, Error> {
+    pub fn with_label(
+        mut self,
+        name: &str,
+        mut holds: impl FnMut(&S) -> bool,
+    ) -> Result<Self, Error> {
         if name.is_empty() || name.contains(|c: char| c == '"' || c == '[' || c.is_control()) {
             return Err(Error::Argument(format!("{} cannot be a label in DRN", excerpt(name))));
         }
@@ -81,7 +85,7 @@ impl<'a, S, C> Writer<'a, S, C> {
     /// # Errors
     /// [`Error::UnknownPlayer`], and [`Error::Argument`] for a name that is taken or is not one
     /// word of letters, digits and underscores.
-    pub fn reward(mut self, player: usize, name: &str) -> Result<Self, Error> {
+    pub fn with_reward_name(mut self, player: usize, name: &str) -> Result<Self, Error> {
         let players = self.rewards.len();
         self.rewards.get_mut(player).ok_or(Error::UnknownPlayer { player, players })?.clear();
         if !is_word(name) || self.rewards.iter().any(|known| known == name) {

@@ -60,7 +60,7 @@ impl Scalar {
     pub(crate) fn bytes(&self) -> usize {
         match self {
             Self::Whole(_) | Self::Float(_) => 8,
-            Self::Ratio(ratio) => size_of::<BigRational>() + ratio.heap_bytes(),
+            Self::Ratio(ratio) => size_of::<BigRational>() + ratio.heap_size(),
         }
     }
 
@@ -151,7 +151,7 @@ impl Column {
             (Self::Floats(all), Scalar::Whole(whole)) if is_float(whole) => all.push(whole as f64),
             (Self::Ratios(all, heap), value) => {
                 let ratio = value.into_ratio();
-                *heap += ratio.heap_bytes();
+                *heap += ratio.heap_size();
                 all.push(ratio);
             }
             (_, value) => {

@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use spielbaum_core::simulation::Simulated;
 use spielbaum_core::{Budget, Meter};
 use spielbaum_prob::{Rng, Tally};
 
@@ -14,17 +15,18 @@ use crate::pace::Pace;
 impl<S: Clone + Eq + Hash + Debug> Total<'_, S> {
     /// Counts the totals of `games` random runs, on the calling thread. One seed gives one result.
     ///
-    /// A run that can no longer arrive is stopped and counts as `None`.
+    /// A run that can no longer arrive is cut off. If the budget runs out, the result holds the
+    /// runs that were over by then.
     ///
     /// # Errors
-    /// [`Error::NotWhole`] for a reward that is no whole number, [`Error::Limit`] and
-    /// [`Error::UnknownPlayer`].
+    /// [`Error::NotWhole`] for a reward that is no whole number, [`Error::UnknownPlayer`], and
+    /// [`Error::Limit`] if no run was over.
     pub fn simulate(
         &self,
         games: u64,
         seed: u64,
         budget: &Budget,
-    ) -> Result<Tally<Option<i64>>, Error> {
+    ) -> Result<Simulated<i64>, Error> {
         self.0.run(true, budget, |problem, meter| play(problem, self.0.start, games, seed, meter))
     }
 }
@@ -35,14 +37,14 @@ fn play(
     games: u64,
     seed: u64,
     meter: &Meter,
-) -> Result<Tally<Option<i64>>, Fault> {
+) -> Result<Simulated<i64>, Fault> {
     let (graph, roles) = (problem.graph, problem.roles);
     let components =
         graph.components([start], |state| roles[state as usize] != Role::Play, meter)?;
     let under_way = problem.under_way(&components);
-    let (mut tally, mut pace) = (Tally::new(), Pace::new(meter));
+    let (mut tally, mut cut_off, mut pace) = (Tally::new(), 0, Pace::new(meter));
     meter.phase("playing games", Some(games));
-    for game in 0..games {
+    let played = (0..games).try_for_each(|game| {
         let (mut state, mut total, mut rng) = (start, 0_i64, Rng::stream(seed, game));
         while under_way[state as usize] {
             let edge = graph.sample(state as usize, &mut rng);
@@ -53,8 +55,17 @@ fn play(
             state = graph.targets[edge];
             pace.work(16)?;
         }
-        tally.add((roles[state as usize] == Role::Target).then_some(total));
+        match roles[state as usize] {
+            Role::Target => tally.add(total),
+            _ => cut_off += 1,
+        }
         pace.states(1)?;
-    }
-    Ok(tally)
+        Ok(())
+    });
+    let limit = match played {
+        Ok(()) => None,
+        Err(Fault::Limit(limit)) => Some(limit),
+        Err(fault) => return Err(fault),
+    };
+    Ok(Simulated::from_parts([(tally, cut_off)], limit)?)
 }

@@ -132,10 +132,13 @@ fn a_file_that_is_cut_short_is_refused() {
 fn names_that_would_break_the_format_are_refused() -> Result<(), Error> {
     let chain = Chain::from_matrix(&[[1_u64]])?;
     assert!(
-        ["", "a\"b", "a\nstate 1"].iter().all(|name| chain.to_drn().label(name, |_| true).is_err())
+        ["", "a\"b", "a\nstate 1"]
+            .iter()
+            .all(|name| chain.to_drn().with_label(name, |_| true).is_err())
     );
     assert!(
-        chain.to_drn().reward(0, "two words").is_err() && chain.to_drn().reward(1, "cost").is_err()
+        chain.to_drn().with_reward_name(0, "two words").is_err()
+            && chain.to_drn().with_reward_name(1, "cost").is_err()
     );
     Ok(())
 }
@@ -147,7 +150,7 @@ proptest! {
     fn what_is_written_reads_back(table in decision_processes(7, 3, 0..=5), target: u8) {
         let (mdp, target) = (Mdp::explore(&table, &budget())?, among(target & !1));
         prop_assume!(mdp.states().iter().any(|&state| target(state)));
-        let writer = mdp.to_drn().label("the goal", |&state| target(state))?.reward(0, "cost")?;
+        let writer = mdp.to_drn().with_label("the goal", |&state| target(state))?.with_reward_name(0, "cost")?;
         let file = Drn::parse(&writer.to_string(), &budget())?;
         let Model::Mdp(read) = file.model() else { panic!("an MDP has choices") };
         assert_eq!(

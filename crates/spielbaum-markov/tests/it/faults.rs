@@ -34,7 +34,7 @@ fn rows_that_sum_to_one_within_rounding_lose_nothing() -> Result<(), Error> {
 #[test]
 fn rows_that_are_no_distributions_are_refused() {
     let fault = |row: [f64; 2]| match Chain::from_matrix(&[[1.0, 0.0], row]) {
-        Err(Error::Step { state, fault }) if state == "1" => fault,
+        Err(Error::Step { state, fault, .. }) if state == "1" => fault,
         other => panic!("{other:?}"),
     };
     assert_eq!(fault([0.5, 0.25]), StepError::Total("0.75".into()));
@@ -71,10 +71,9 @@ fn negative_rewards_count() -> Result<(), Error> {
     assert!(totals.cut_off().is_positive() && *totals.cut_off() <= ratio(1, 1_000));
 
     let pump = listed(&[(0, 'a', 1, 1, 0), (0, 'b', 0, 1, -1)]);
-    assert_eq!(
+    assert!(matches!(
         pump.minimize().reward().mean(Float, &budget()),
-        Err(Error::Unbounded { state: "0".into() })
-    );
+        Err(Error::Unbounded { state, .. }) if state == "0"));
     Ok(())
 }
 
@@ -142,7 +141,7 @@ fn floats_say_when_they_fail() -> Result<(), Error> {
     let chain = two_arms(1_500)?;
     let steps = chain.steps().mean(Float, &budget());
     assert!(
-        matches!(steps, Err(Error::Imprecise { bounds }) if *bounds.upper() == f64::INFINITY),
+        matches!(steps, Err(Error::Imprecise { bounds, .. }) if *bounds.upper() == f64::INFINITY),
         "{steps:?}"
     );
     let exact = ratio(3, 1) * ratio(2, 1).pow(1_499) - ratio(2, 1);
@@ -153,7 +152,7 @@ fn floats_say_when_they_fail() -> Result<(), Error> {
 #[test]
 fn reducible_and_periodic_chains_have_a_long_run() -> Result<(), Error> {
     let chain = Chain::from_matrix(&[[0_u64, 1, 0, 3], [0, 0, 1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])?;
-    assert_eq!(chain.stationary(Exact, &budget()), Err(Error::Reducible { classes: 2 }));
+    assert!(matches!(chain.stationary(Exact, &budget()), Err(Error::Reducible { classes: 2, .. })));
     let shares = chain.long_run(Exact, &budget())?;
     assert_eq!([1, 2, 3].map(|state| shares.probability(&state)), [1, 1, 6].map(|n| ratio(n, 8)));
     assert_eq!(chain.after(1_001, Exact, &budget())?.probability(&2), ratio(0, 1));

@@ -87,7 +87,7 @@ fn three_seats_with_fixed_policies_agree_with_simulation() -> Result<(), Error> 
         (lengths.mean() - turns.mean(Float, &budget())?.finite().unwrap().midpoint()).abs() < 1e-8
     );
     let played = turns.simulate(20_000, 7, &budget())?;
-    assert!(played.goodness_of_fit(&lengths.map(|&turns| Some(turns))).p_value() > 1e-3);
+    assert!(played.goodness_of_fit(&lengths).p_value() > 1e-3);
     assert_eq!(played, turns.simulate(20_000, 7, &budget())?);
     assert_ne!(played, turns.simulate(20_000, 8, &budget())?);
     Ok(())
@@ -111,7 +111,7 @@ fn a_question_that_does_not_fit_the_game_is_refused() -> Result<(), Error> {
     let game = Mdp::explore(&pig(4, 3), &budget())?;
     assert!(matches!(Chain::explore(&pig(4, 3), &budget()), Err(Error::Choice { .. })));
     assert!(matches!(game.mixed_chain(|_, _| 0, &budget()), Err(Error::Policy { .. })));
-    assert!(matches!(game.duel(0), Err(Error::NotTwoPlayers { players: 3 })));
+    assert!(matches!(game.duel(0), Err(Error::NotTwoPlayers { players: 3, .. })));
     assert!(matches!(
         game.minimize().reward_of(3).mean(Exact, &budget()),
         Err(Error::UnknownPlayer { .. })

@@ -41,7 +41,8 @@ fn solving_takes_a_budget_too() -> Result<(), Error> {
     assert_eq!(chain.after(u64::MAX, Float, &small).err(), limit);
     assert_eq!(chain.steps().within(u64::MAX).value(Exact, &small).err(), limit);
     assert_eq!(chain.steps().distribution(Cutoff::default(), Exact, &small).err(), limit);
-    assert_eq!(chain.steps().simulate(u64::MAX, 0, &small).err(), limit);
+    let played = chain.steps().simulate(u64::MAX, 0, &small);
+    assert_eq!(played.map_or_else(Some, |games| games.limit().map(Error::Limit)), limit);
     let cramped = chain.steps().mean(Exact, &budget().with_memory(100_000));
     assert!(matches!(cramped, Err(Error::Limit(Limit::Memory { .. }))));
     Ok(())

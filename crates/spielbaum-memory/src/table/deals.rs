@@ -13,7 +13,7 @@ const EMPTY: usize = usize::MAX;
 /// Deals that differ only in the names of the pictures count as one. Eight pairs have 2,027,025.
 ///
 /// # Errors
-/// There are more pairs than [`limits::DEALS`], or the budget runs out.
+/// There are more than 10 pairs, or the budget runs out.
 pub fn play_every_deal(
     game: Memory,
     strategy: Strategy,

@@ -27,7 +27,7 @@ use spielbaum_prob::Rng;
 pub use deals::play_every_deal;
 pub use forgetful::Forgetful;
 pub use perfect::Perfect;
-pub use simulation::{Simulated, Simulation};
+pub use simulation::Simulation;
 
 use crate::Memory;
 use places::Places;

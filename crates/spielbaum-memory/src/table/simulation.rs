@@ -1,9 +1,8 @@
 //! Many shuffled games.
 
-use std::sync::OnceLock;
-
-use spielbaum_core::{Budget, Limit, Meter, simulate};
-use spielbaum_prob::{Dist, Estimate, Fit, Number, Rng, Tally, Truncated};
+use spielbaum_core::simulation::{Simulated, play_games};
+use spielbaum_core::{Budget, Meter};
+use spielbaum_prob::{Rng, Tally};
 
 use super::{Player, Stop, Table};
 use crate::{Error, Memory, formula};
@@ -41,15 +40,15 @@ impl Simulation {
         Self { max_misses, ..self }
     }
 
-    /// Plays the games. Each thread has its own clone of `player`. Without the feature `threads`
-    /// there is one.
+    /// Plays the games, and counts their misses. Each thread has its own clone of `player`. Without
+    /// the feature `threads` there is one.
     ///
     /// If the budget runs out, the result holds the games that were finished by then.
     ///
     /// # Errors
     /// There are no games, the player picks a card that is not there, or the budget runs out before
     /// the first game is over.
-    pub fn run<P>(&self, player: &P, budget: &Budget) -> Result<Simulated, Error>
+    pub fn run<P>(&self, player: &P, budget: &Budget) -> Result<Simulated<u32>, Error>
     where
         P: Player + Clone + Send + Sync,
     {
@@ -62,7 +61,6 @@ impl Simulation {
         let room = budget.memory().and_then(|bytes| usize::try_from(bytes / each).ok());
         let budget = budget.clone().with_threads(wanted.min(room.unwrap_or(usize::MAX)));
 
-        let wrong_pick = OnceLock::new();
         let new_worker = || (Table::new(self.game), player.clone(), Tally::new(), 0);
         let play = |worker: &mut (Table, P, Tally<u32>, u64), rng: &mut Rng, meter: &Meter| {
             let (table, player, misses, cut_off) = worker;
@@ -70,71 +68,18 @@ impl Simulation {
             match table.play(player, self.max_misses, rng, meter) {
                 Ok(count) => misses.add(count),
                 Err(Stop::Misses) => *cut_off += 1,
-                Err(Stop::Limit(limit)) => return Err(limit),
-                Err(Stop::Pick(place)) => {
-                    wrong_pick.get_or_init(|| place);
-                    return Err(Limit::Cancelled);
-                }
+                Err(Stop::Limit(limit)) => return Err(limit.into()),
+                Err(Stop::Pick(place)) => return Err(Error::Pick { place }),
             }
             Ok(())
         };
-        let (workers, stopped) = simulate(self.games, self.seed, new_worker, play, &budget);
-        if let Some(&place) = wrong_pick.get() {
-            return Err(Error::Pick { place });
-        }
-        let mut all = Simulated { misses: Tally::new(), cut_off: 0, stopped };
-        for (_, _, misses, cut_off) in workers {
-            all.misses.merge(misses);
-            all.cut_off += cut_off;
-        }
-        match stopped {
-            Some(limit) if all.games() == 0 => Err(limit.into()),
-            _ => Ok(all),
-        }
-    }
-}
-
-/// The result of a [`Simulation`]: at least one game.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Simulated {
-    misses: Tally<u32>,
-    cut_off: u64,
-    stopped: Option<Limit>,
-}
-
-impl Simulated {
-    /// The number of games that were played, with those that were cut off.
-    pub fn games(&self) -> u64 {
-        self.misses.total() + self.cut_off
-    }
-
-    /// The limit that ran out before all games were played, if one did.
-    pub fn stopped(&self) -> Option<Limit> {
-        self.stopped
-    }
-
-    /// How many of the finished games had each number of misses.
-    pub fn tally(&self) -> &Tally<u32> {
-        &self.misses
-    }
-
-    /// The share of the games with each number of misses, and of those that were cut off.
-    pub fn misses(&self) -> Truncated<u32, f64> {
-        let finished = self.misses.iter().map(|(&misses, games)| (Some(misses), games));
-        let shares = Dist::from_counts(finished.chain([(None, self.cut_off)]));
-        Truncated::from_options(shares.expect("there is a game"))
-    }
-
-    /// The mean misses, or `None` if a game was cut off, since the mean is then unknown.
-    pub fn mean(&self) -> Option<Estimate> {
-        self.misses.mean().ok().filter(|_| self.cut_off == 0)
-    }
-
-    /// Tests the games against a distribution of misses, such as that of [`Memory::misses`]. A game
-    /// that was cut off counts as `u32::MAX` misses.
-    pub fn goodness_of_fit<N: Number>(&self, expected: &Dist<u32, N>) -> Fit {
-        let mut all = self.misses.clone();
-        all.add_many(u32::MAX, self.cut_off);
-        all.goodness_of_fit(expected)
+        let (workers, stopped) = play_games(self.games, self.seed, new_worker, play, &budget);
+        let limit = match stopped {
+            None => None,
+            Some(Error::Limit(limit)) => Some(limit),
+            Some(fault) => return Err(fault),
+        };
+        let parts = workers.into_iter().map(|(_, _, misses, cut_off)| (misses, cut_off));
+        Ok(Simulated::from_parts(parts, limit)?)
     }
 }

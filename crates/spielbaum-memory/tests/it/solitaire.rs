@@ -1,6 +1,6 @@
 use spielbaum_core::{Budget, Limit};
 use spielbaum_memory::table::play_every_deal;
-use spielbaum_memory::{Case, Chronicle, Error, Memory, State, Strategy, Turn, formula, limits};
+use spielbaum_memory::{Case, Chronicle, Error, Memory, State, Strategy, Turn, formula};
 use spielbaum_prob::{BigRational, BigUint, Dist, Number};
 
 use crate::{exact, game};
@@ -91,7 +91,7 @@ fn large_games_have_the_mean_turns_of_topcoder() {
         assert!((mean + f64::from(pairs) - turns).abs() < 1e-9);
         assert!((formula::float_mean(game(pairs)) / mean - 1.0).abs() < 1e-14);
     }
-    let largest = game(limits::PAIRS);
+    let largest = game(1_000_000);
     assert!((formula::float_mean(largest) - formula::asymptotic_mean(largest)).abs() < 1e-6);
 }
 
@@ -182,7 +182,7 @@ fn sizes_and_budgets_are_enforced() {
             spielbaum_memory::duel::Duel::new(game).solve(budget).err(),
         ]
     };
-    for error in errors(game(limits::PAIRS), &Budget::new()) {
+    for error in errors(game(1_000_000), &Budget::new()) {
         assert!(matches!(error, Some(Error::TooLarge { .. })));
     }
     for error in errors(game(10), &Budget::new().with_nodes(2)) {

@@ -1,13 +1,14 @@
 use proptest::prelude::*;
+use spielbaum_core::simulation::Simulated;
 use spielbaum_core::{Budget, Limit};
-use spielbaum_memory::table::{Card, Forgetful, Perfect, Player, Simulated, Simulation, Table};
+use spielbaum_memory::table::{Card, Forgetful, Perfect, Player, Simulation, Table};
 use spielbaum_memory::{Error, Memory, Strategy, formula};
 use spielbaum_prob::Rng;
 use spielbaum_testkit::seeded;
 
 use crate::game;
 
-fn play(pairs: u32, games: u64, player: &(impl Player + Clone + Send + Sync)) -> Simulated {
+fn play(pairs: u32, games: u64, player: &(impl Player + Clone + Send + Sync)) -> Simulated<u32> {
     Simulation::new(game(pairs), games).with_seed(5).run(player, &Budget::new()).unwrap()
 }
 
@@ -118,17 +119,17 @@ impl Player for Stubborn {
 fn a_faulty_player_is_reported() {
     let run =
         |player| Simulation::new(game(500), 1).with_max_misses(50).run(&player, &Budget::new());
-    assert_eq!(run(Stubborn(3, 3)), Err(Error::Pick { place: 3 }));
-    assert_eq!(run(Stubborn(0, 1_000)), Err(Error::Pick { place: 1_000 }));
+    assert!(matches!(run(Stubborn(3, 3)), Err(Error::Pick { place: 3, .. })));
+    assert!(matches!(run(Stubborn(0, 1_000)), Err(Error::Pick { place: 1_000, .. })));
     let endless = run(Stubborn(0, 1)).unwrap();
-    assert_eq!((*endless.misses().cut_off(), endless.mean()), (1.0, None));
+    assert_eq!((*endless.distribution().cut_off(), endless.mean()), (1.0, None));
 }
 
 #[test]
 fn a_budget_keeps_the_games_so_far() {
     let run = |games, budget| Simulation::new(game(4), games).run(&Perfect::default(), &budget);
     let some = run(u64::MAX, Budget::new().with_nodes(2_000)).unwrap();
-    assert_eq!(some.stopped(), Some(Limit::Nodes));
+    assert_eq!(some.limit(), Some(Limit::Nodes));
     assert!((1..=2_000).contains(&some.games()));
     assert_eq!(run(0, Budget::new()), Err(Error::NoGames));
     assert!(matches!(

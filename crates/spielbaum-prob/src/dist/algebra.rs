@@ -9,11 +9,13 @@ use crate::{Error, Number};
 
 impl<T, P: Number> Dist<T, P> {
     /// The distribution of `f(outcome)`.
+    #[must_use]
     pub fn map<U: Ord>(&self, mut f: impl FnMut(&T) -> U) -> Dist<U, P> {
         Dist::from_masses(self.iter().map(|(outcome, p)| (f(outcome), p.clone())).collect())
     }
 
     /// Draws an outcome, and then draws from the distribution that `next` gives for it.
+    #[must_use]
     pub fn bind<U: Ord>(&self, mut next: impl FnMut(&T) -> Dist<U, P>) -> Dist<U, P> {
         let mut entries = Vec::new();
         for (outcome, p) in self {
@@ -25,6 +27,7 @@ impl<T, P: Number> Dist<T, P> {
     /// The distribution of `f(a, b)` for independent draws from `self` and `other`.
     ///
     /// It costs one multiplication for each pair, and reduces each resulting fraction once.
+    #[must_use]
     pub fn combine<U, V: Ord>(
         &self,
         other: &Dist<U, P>,
@@ -73,6 +76,7 @@ impl<T: Ord, P: Number> Dist<T, P> {
 
 impl<T: Ord + Clone, P: Number> Dist<T, P> {
     /// The joint distribution of independent draws from `self` and `other`.
+    #[must_use]
     pub fn product<U: Ord + Clone>(&self, other: &Dist<U, P>) -> Dist<(T, U), P> {
         self.combine(other, |a, b| (a.clone(), b.clone()))
     }

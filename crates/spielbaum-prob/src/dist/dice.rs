@@ -10,11 +10,11 @@ use super::{Dist, masses};
 use crate::{Error, Number};
 
 /// The most memory that a sum or a pool of dice may take: 1 GiB.
-pub const MAX_BYTES: u64 = 1 << 30;
+const MAX_BYTES: u64 = 1 << 30;
 
 /// The most operations on machine words that a sum or a pool of dice may take, by an estimate made
 /// beforehand. That is about a minute.
-pub const MAX_STEPS: u64 = 50_000_000_000;
+const MAX_STEPS: u64 = 50_000_000_000;
 
 /// What one update of a sorted map costs, in steps.
 const MAP_STEPS: f64 = 50.0;
@@ -23,7 +23,7 @@ impl<T: PrimInt, P: Number> Dist<T, P> {
     /// A fair die with the faces 1 to `sides`.
     ///
     /// # Errors
-    /// [`Error::Empty`] if `sides` is below 1, and [`Error::TooLarge`] past [`MAX_BYTES`].
+    /// [`Error::Empty`] if `sides` is below 1, and [`Error::TooLarge`] past 1 GiB.
     pub fn die(sides: T) -> Result<Self, Error> {
         afford(sides.to_f64().unwrap_or(0.0), 0.0, 0.0)?;
         let sides = sides.to_u64().filter(|&sides| sides > 0).ok_or(Error::Empty)?;
@@ -38,7 +38,7 @@ impl<T: PrimInt, P: Number> Dist<T, P> {
     ///
     /// # Errors
     /// [`Error::Overflow`] if a possible sum does not fit `T`, and [`Error::TooLarge`] past
-    /// [`MAX_BYTES`] or [`MAX_STEPS`].
+    /// 1 GiB or about a minute of work, by an estimate made beforehand.
     pub fn sum_of(&self, copies: u32) -> Result<Self, Error> {
         let die = Lattice::new(self, copies)?;
         let (n, faces) = (f64::from(copies), self.len() as f64);
@@ -186,9 +186,9 @@ fn add_shifted<P: Number>(
 /// Refuses work on `numbers` weights of `words` words each that would be too large or too slow.
 fn afford(numbers: f64, words: f64, steps: f64) -> Result<(), Error> {
     let bytes = numbers * (128.0 + 24.0 * words);
-    for (needed, allowed, unit) in [(bytes, MAX_BYTES, "bytes"), (steps, MAX_STEPS, "steps")] {
-        if needed > allowed as f64 {
-            return Err(Error::TooLarge { needed: needed as u64, allowed, unit });
+    for (needed, limit, unit) in [(bytes, MAX_BYTES, "bytes"), (steps, MAX_STEPS, "steps")] {
+        if needed > limit as f64 {
+            return Err(Error::TooLarge { needed: needed as u64, limit, unit });
         }
     }
     Ok(())

@@ -12,8 +12,7 @@ use num_bigint::BigUint;
 use num_rational::BigRational;
 use num_traits::Zero;
 
-pub use dice::{MAX_BYTES, MAX_STEPS};
-pub(crate) use display::write_masses;
+pub(crate) use display::{debug_masses, write_masses};
 
 use crate::{Error, Number, fraction};
 
@@ -23,9 +22,10 @@ use crate::{Error, Number, fraction};
 /// probabilities add up to 1. With `P = f64` the sum is 1 up to rounding, and an outcome whose
 /// probability underflows to zero is dropped.
 ///
-/// `{}` prints it on one line, and `{:#}` as a table. With the feature `serde` it is a list of
+/// `{}` prints it on one line, and `{:#}` as a table; `{:?}` is for outcomes without `Display`, such
+/// as tuples. A precision, as in `{:.3}`, asks for decimals. With the feature `serde` it is a list of
 /// `[outcome, probability]`, where an exact probability is a string such as `"1/6"`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Dist<T, P = BigRational> {
     entries: Vec<(T, P)>,
 }
@@ -119,6 +119,7 @@ impl<T, P: Number> Dist<T, P> {
     }
 
     /// The same distribution with each probability rounded to `f64`.
+    #[must_use]
     pub fn to_f64(&self) -> Dist<T, f64>
     where
         T: Clone,

@@ -82,7 +82,7 @@ fn a_truncated_distribution_accounts_for_all_its_mass() {
     assert_eq!(part.to_string(), "{1: 1/2, 2: 1/4, cut off: 1/4}");
     assert_eq!(part.probability_that(|&n| n > 1).to_string(), "[1/4, 1/2]");
     assert_eq!(part.given_finished().unwrap().to_string(), "{1: 2/3, 2: 1/3}");
-    assert_eq!(part.into_dist(), Err(Error::Incomplete { cut_off: "1/4".into() }));
+    assert!(matches!(part.into_dist(), Err(Error::Incomplete { cut_off, .. }) if cut_off == "1/4"));
     assert!(Truncated::new([(1, 0.5)], 0.25).is_err());
     assert!(Truncated::new([(1, 1.5)], -0.5).is_err());
     let nothing = Truncated::<u8, BigRational>::new([], exact("1")).unwrap();

@@ -59,7 +59,7 @@ fn a_large_float_pool_neither_overflows_nor_loses_its_tail() {
 fn sums_reach_the_ends_of_their_type_and_no_further() {
     let coin = Dist::<i8>::uniform([-64, 63]).unwrap();
     assert_eq!(coin.sum_of(2).unwrap().to_string(), "{-128: 1/4, -1: 1/2, 126: 1/4}");
-    assert_eq!(coin.sum_of(3), Err(Error::Overflow { outcome_type: "i8" }));
+    assert!(matches!(coin.sum_of(3), Err(Error::Overflow { outcome_type: "i8", .. })));
     assert!(coin.keep_highest(300, 2).is_ok());
     let wide = Dist::<i128>::uniform([i128::MIN, 0, i128::MAX]).unwrap();
     assert_eq!(wide.sum_of(1).as_ref(), Ok(&wide));

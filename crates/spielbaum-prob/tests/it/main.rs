@@ -7,6 +7,7 @@ mod numbers;
 mod sampling;
 #[cfg(feature = "serde")]
 mod storage;
+mod text;
 
 use spielbaum_prob::{BigRational, parse_exact};
 

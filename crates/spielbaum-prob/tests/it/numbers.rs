@@ -57,7 +57,8 @@ fn a_tenth_in_all_its_forms() {
 fn other_texts_are_refused() {
     for text in ["", ".", "-", "NaN", "inf", "1.2.3", "1,000.5", "1/2/3", "1_0", "--1", "1e", "0x1"]
     {
-        assert_eq!(parse_exact(text), Err(ParseError::Malformed { text: text.into() }));
+        let parsed = parse_exact(text);
+        assert!(matches!(parsed, Err(ParseError::Malformed { text: named, .. }) if named == text));
     }
     assert!(matches!(parse_exact("1/0.0"), Err(ParseError::ZeroDenominator { .. })));
     assert!(matches!(parse_exact("1e999999999999"), Err(ParseError::OutOfRange { .. })));

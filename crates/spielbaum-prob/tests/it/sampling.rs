@@ -78,3 +78,11 @@ fn a_tally_estimates_its_mean() {
     assert_eq!(tally(&[1]).mean().unwrap().standard_error(), f64::INFINITY);
     assert!(tally(&[]).mean().is_err());
 }
+
+#[test]
+fn a_full_tally_stops_growing() {
+    let mut tally = Tally::from_iter([1, 2, 3]);
+    tally.add_many(4, u64::MAX);
+    assert_eq!(tally.total(), u64::MAX);
+    assert_eq!(tally.map(|&n| n % 2).count(&0), u64::MAX - 2);
+}

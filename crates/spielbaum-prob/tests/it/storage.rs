@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use serde_json::{from_str, to_string};
-use spielbaum_prob::{Bounded, Dist, Estimate, Truncated};
+use spielbaum_prob::{Bounded, Dist, Estimate, Tally, Truncated};
 use spielbaum_testkit::{dists, seeded, truncated_dists};
 
 proptest! {
@@ -36,4 +36,11 @@ fn loading_checks_what_it_reads() {
     assert!(message("[]").contains("empty"));
     assert!(from_str::<Bounded>(r#"{"lower": 2, "upper": 1}"#).is_err());
     assert!(from_str::<Estimate>(r#"{"value": 2, "standard_error": -1}"#).is_err());
+}
+
+#[test]
+fn a_tally_is_a_list_of_counts() {
+    let tally: Tally<u8> = from_str("[[2, 1], [1, 4], [2, 2], [3, 0]]").unwrap();
+    assert_eq!((to_string(&tally).unwrap().as_str(), tally.total()), ("[[1,4],[2,3]]", 7));
+    assert!(from_str::<Tally<u8>>("[[1, 18446744073709551615], [2, 1]]").is_err());
 }

@@ -57,7 +57,8 @@ impl<S, W: Weight, C: Debug, L> ExplicitTree<S, W, C, L> {
                 }
                 from = fork;
             }
-            dot += &format!("  {from} -> n{index} [label=\"{}\"];\n", escaped(&branch_text(branch)));
+            dot +=
+                &format!("  {from} -> n{index} [label=\"{}\"];\n", escaped(&branch_text(branch)));
         }
         dot + "}\n"
     }

@@ -2,11 +2,11 @@
 
 use num_traits::{One, Zero};
 use spielbaum_core::Budget;
-use spielbaum_core::process::{Process, Step, Weight};
+use spielbaum_core::process::{OutcomeOf, Process, Step, Weight};
 use spielbaum_prob::{BigRational, Number};
 
 use super::graph::grow;
-use super::{Error, Fork, NumberOf, OutcomeOf, Tree};
+use super::{Error, Fork, NumberOf, Tree};
 
 /// What the start of a tree is worth under best play. See [`Tree::expectiminimax`].
 ///
@@ -40,7 +40,7 @@ impl<C, N: Number> Evaluation<C, N> {
     }
 }
 
-impl<P: Process> Tree<P> {
+impl<P: Process> Tree<'_, P> {
     /// Finds the best play: player 0 maximises their expected lead, and all others minimise it. In a
     /// solitaire the lead is just the reward.
     ///
@@ -105,7 +105,7 @@ impl<P: Process> Tree<P> {
                         Number::dot(odds.iter().zip(ours.iter().map(|&target| &cut_offs[target])));
                 }
             }
-            grow(&mut graph.memory, values[index].heap_bytes() + cut_offs[index].heap_bytes())?;
+            grow(&mut graph.memory, values[index].heap_size() + cut_offs[index].heap_size())?;
         }
         Ok(Evaluation { value: values.swap_remove(0), cut_off: cut_offs.swap_remove(0), choices })
     }

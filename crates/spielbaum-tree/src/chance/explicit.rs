@@ -59,7 +59,7 @@ type ExplicitTreeOf<P> = ExplicitTree<
     <P as Process>::Label,
 >;
 
-impl<P: Process> Tree<P> {
+impl<P: Process> Tree<'_, P> {
     /// Writes the tree out, with every open choice. Its size is often exponential in its depth.
     ///
     /// # Errors
@@ -110,7 +110,7 @@ impl<P: Process> Tree<P> {
                         rewards: outcome.rewards().to_vec(),
                     };
                     let probability = here.times(&branch.probability);
-                    let heap = self.process.heap_size(outcome.next()) + probability.heap_bytes();
+                    let heap = self.process.heap_size(outcome.next()) + probability.heap_size();
                     grow(&mut memory, heap + size_of_val(outcome.rewards()) + 128)?;
                     nodes.push(leaf(outcome.next().clone(), depth + 1, probability, Some(branch)));
                 }

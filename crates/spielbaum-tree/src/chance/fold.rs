@@ -5,12 +5,12 @@ use std::hash::Hash;
 use std::mem;
 
 use num_traits::{One, Zero};
-use spielbaum_core::process::{Process, Step, Weight};
+use spielbaum_core::process::{OutcomeOf, Process, Step, Weight};
 use spielbaum_core::{Budget, Meter};
 use spielbaum_prob::{BigRational, BigUint, Dist, Number, Truncated};
 
 use super::graph::{Graph, grow};
-use super::{Error, Fork, NumberOf, OutcomeOf, Tree, only};
+use super::{Error, Fork, NumberOf, Tree, only};
 
 /// How many chronicles have each result. See [`Tree::count_by`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl<A: Ord, N> Counts<A, N> {
 /// The probability of each leaf, with its folded value unless it is cut off.
 type Leaves<A, N> = Vec<(Option<A>, N)>;
 
-impl<P: Process> Tree<P> {
+impl<P: Process> Tree<'_, P> {
     /// Counts the chronicles, in time proportional to the number of distinct states.
     ///
     /// # Errors
@@ -114,17 +114,21 @@ impl<P: Process> Tree<P> {
         Ok(Truncated::from_options(all))
     }
 
-    /// The distribution of all that `player` earns. A seat that nobody has earns nothing.
+    /// The distribution of all that `player` earns.
     ///
     /// Sums are exact fractions even where rewards are floats, so that equal sums meet.
     ///
     /// # Errors
-    /// As for [`fold`](Self::fold).
+    /// [`Error::UnknownPlayer`], and as for [`fold`](Self::fold).
     pub fn rewards(
         &self,
         player: usize,
         budget: &Budget,
     ) -> Result<Truncated<BigRational, NumberOf<P>>, Error> {
+        let players = self.process.players();
+        if player >= players {
+            return Err(Error::UnknownPlayer { player, players });
+        }
         let add = |sum: &BigRational, outcome: &OutcomeOf<'_, P>| {
             let reward = outcome.rewards().get(player).map(P::Weight::reward_as_number);
             reward.and_then(|r| r.to_rational()).map_or_else(|| sum.clone(), |r| sum.plus(&r))
@@ -156,7 +160,7 @@ impl<P: Process> Tree<P> {
         let mut masses = vec![NumberOf::<P>::zero(); graph.nodes.len()];
         masses[0] = One::one();
         let (mut leaves, mut step) = (Vec::new(), Step::new());
-        let mut heap = masses.iter().map(Number::heap_bytes).sum::<usize>();
+        let mut heap = masses.iter().map(Number::heap_size).sum::<usize>();
         for &index in graph.leaves_first.iter().rev() {
             meter.tick(0)?;
             let (node, mass) =
@@ -169,10 +173,10 @@ impl<P: Process> Tree<P> {
             let outcomes = step.choice_at(only(open, &node.state)?).outcomes();
             for (outcome, &target) in outcomes.zip(graph.targets_of(index)) {
                 let sum = masses[target].plus(&mass.times(&outcome.probability()));
-                heap = heap + sum.heap_bytes() - masses[target].heap_bytes();
+                heap = heap + sum.heap_size() - masses[target].heap_size();
                 masses[target] = sum;
             }
-            heap -= mass.heap_bytes();
+            heap -= mass.heap_size();
             memory.resize((fixed + heap) as u64)?;
         }
         Ok(leaves)

@@ -6,11 +6,11 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use num_traits::One;
-use spielbaum_core::process::{Process, Step};
+use spielbaum_core::process::{OutcomeOf, Process, Step};
 use spielbaum_core::{Meter, Reservation};
 use spielbaum_prob::{BigInt, Number};
 
-use super::{Error, Fork, NumberOf, OutcomeOf, Tree, name};
+use super::{Error, Fork, NumberOf, Tree, name};
 
 /// An acyclic graph whose paths from node 0 are those of the tree.
 ///
@@ -56,7 +56,7 @@ pub(super) fn grow(memory: &mut Reservation, bytes: usize) -> Result<(), Error> 
     Ok(memory.resize(memory.bytes() + bytes as u64)?)
 }
 
-impl<P: Process> Tree<P> {
+impl<P: Process> Tree<'_, P> {
     /// Explores the tree depth first.
     pub(super) fn merge<A: Clone + Eq + Hash>(
         &self,
@@ -171,6 +171,6 @@ impl<P: Process> Tree<P> {
             + size_of::<(Key<P::State, A>, usize)>()
             + size_of::<(P::State, Visit<NumberOf<P>>, Visit<NumberOf<P>>)>()
             + 3 * size_of::<usize>();
-        2 * fixed + 3 * (self.process.heap_size(state) + probability.heap_bytes())
+        2 * fixed + 3 * (self.process.heap_size(state) + probability.heap_size())
     }
 }

@@ -15,8 +15,8 @@ use super::graph::grow;
 use super::{Chronicle, ChronicleOf, Error, Fork, NumberOf, Tree, only};
 
 /// The likeliest chronicles of a tree, the likeliest first. See [`Tree::likeliest`].
-pub struct Likeliest<P: Process> {
-    tree: Tree<P>,
+pub struct Likeliest<'a, P: Process> {
+    tree: Tree<'a, P>,
     wanted: usize,
     found: usize,
     prefixes: Vec<Prefix<P::State>>,
@@ -69,7 +69,7 @@ impl<N> PartialEq for Queued<N> {
 
 impl<N> Eq for Queued<N> {}
 
-impl<P: Process + Clone> Tree<P> {
+impl<'a, P: Process + Clone> Tree<'a, P> {
     /// Lists the `k` likeliest chronicles lazily, or all if there are fewer. Ties come in a fixed
     /// order.
     ///
@@ -78,7 +78,7 @@ impl<P: Process + Clone> Tree<P> {
     ///
     /// An item is an error if the process is faulty or has an open choice, or if the budget runs
     /// out. The chronicles before it stand.
-    pub fn likeliest(&self, k: usize, budget: &Budget) -> Likeliest<P> {
+    pub fn likeliest(&self, k: usize, budget: &Budget) -> Likeliest<'a, P> {
         let root =
             Prefix { state: self.process.start(), depth: 0, parent: 0, choice: 0, outcome: 0 };
         let meter = budget.start();
@@ -97,7 +97,7 @@ impl<P: Process + Clone> Tree<P> {
     }
 }
 
-impl<P: Process> Likeliest<P> {
+impl<P: Process> Likeliest<'_, P> {
     fn advance(&mut self) -> Result<Option<ChronicleOf<P>>, Error> {
         while self.found < self.wanted
             && let Some(Queued { probability, prefix, .. }) = self.queue.pop()
@@ -124,7 +124,7 @@ impl<P: Process> Likeliest<P> {
                 if let Some(memory) = &mut self.memory {
                     let fixed = size_of::<(Prefix<()>, Queued<NumberOf<P>>, [usize; 2])>();
                     let bytes = 2 * fixed + 4 * self.tree.state_bytes(state);
-                    grow(memory, bytes + probability.heap_bytes())?;
+                    grow(memory, bytes + probability.heap_size())?;
                 }
                 let rounded = probability.as_f64();
                 self.queue.push(Queued { rounded, probability, prefix: self.prefixes.len() });
@@ -148,7 +148,7 @@ impl<P: Process> Likeliest<P> {
     }
 }
 
-impl<P: Process> Iterator for Likeliest<P> {
+impl<P: Process> Iterator for Likeliest<'_, P> {
     type Item = Result<ChronicleOf<P>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -156,9 +156,9 @@ impl<P: Process> Iterator for Likeliest<P> {
     }
 }
 
-impl<P: Process> FusedIterator for Likeliest<P> {}
+impl<P: Process> FusedIterator for Likeliest<'_, P> {}
 
-impl<P: Process> fmt::Debug for Likeliest<P> {
+impl<P: Process> fmt::Debug for Likeliest<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Likeliest").field("tree", &self.tree).finish_non_exhaustive()
     }

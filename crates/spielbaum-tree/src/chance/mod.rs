@@ -15,7 +15,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use num_traits::{One, Zero};
-use spielbaum_core::process::{OutcomeRef, Process, StepOf, Weight};
+use spielbaum_core::process::{Process, StepOf, Weight};
 
 pub use chronicle::{Chronicle, ChronicleOf};
 pub use error::Error;
@@ -28,11 +28,8 @@ pub use walk::Chronicles;
 /// The type of the probabilities of the process `P`: `BigRational` or `f64`.
 pub type NumberOf<P> = <<P as Process>::Weight as Weight>::Number;
 
-/// One outcome of the process `P`, with its label, rewards and next state.
-pub type OutcomeOf<'a, P> =
-    OutcomeRef<'a, <P as Process>::State, <P as Process>::Weight, <P as Process>::Label>;
-
-type Policy<P> = dyn Fn(&<P as Process>::State) -> Option<<P as Process>::Choice> + Send + Sync;
+type Policy<'a, P> =
+    dyn Fn(&<P as Process>::State) -> Option<<P as Process>::Choice> + Send + Sync + 'a;
 
 /// All the ways in which a process can go. Nothing is computed until a method asks for it.
 ///
@@ -42,13 +39,13 @@ type Policy<P> = dyn Fn(&<P as Process>::State) -> Option<<P as Process>::Choice
 /// probability it leaves out. A process with choices needs [`with_policy`](Self::with_policy),
 /// except for [`expectiminimax`](Self::expectiminimax) and [`unfold`](Self::unfold).
 ///
-/// No method recurses, so a deep tree does not overflow the stack.
+/// No method recurses, so a deep tree does not overflow the stack. The policy may borrow for `'a`.
 #[derive(Clone)]
-pub struct Tree<P: Process> {
+pub struct Tree<'a, P: Process> {
     process: P,
     depth: Option<usize>,
     min_probability: Option<NumberOf<P>>,
-    policy: Option<Arc<Policy<P>>>,
+    policy: Option<Arc<Policy<'a, P>>>,
 }
 
 /// What follows a node of the tree.
@@ -59,7 +56,7 @@ enum Fork {
     Choices(Range<usize>),
 }
 
-impl<P: Process> Tree<P> {
+impl<'a, P: Process> Tree<'a, P> {
     /// The whole tree of `process`, which may be a reference.
     pub fn new(process: P) -> Self {
         Self { process, depth: None, min_probability: None, policy: None }
@@ -83,18 +80,18 @@ impl<P: Process> Tree<P> {
         }
     }
 
-    /// Lets `policy` decide wherever a player has a choice. Where it returns `None`, the choice
-    /// stays open.
+    /// Lets `policy` decide wherever a player has several choices. Where it returns `None`, the
+    /// choice stays open.
     #[must_use]
     pub fn with_policy(
         self,
-        policy: impl Fn(&P::State) -> Option<P::Choice> + Send + Sync + 'static,
+        policy: impl Fn(&P::State) -> Option<P::Choice> + Send + Sync + 'a,
     ) -> Self {
         Self { policy: Some(Arc::new(policy)), ..self }
     }
 
     fn load(&self, step: &mut StepOf<P>, state: &P::State) -> Result<(), Error> {
-        step.load(&self.process, state).map_err(|source| Error::Step { state: name(state), source })
+        step.load(&self.process, state).map_err(|fault| Error::Step { state: name(state), fault })
     }
 
     /// Loads the step of a node at `depth` that is reached with `probability`, and applies the
@@ -116,7 +113,7 @@ impl<P: Process> Tree<P> {
         if self.depth == Some(depth) {
             return Ok(Fork::CutOff);
         }
-        let policy = self.policy.as_ref().filter(|_| step.chooser().is_some());
+        let policy = self.policy.as_ref().filter(|_| step.choices().len() > 1);
         let Some(chosen) = policy.and_then(|policy| policy(state)) else {
             return Ok(Fork::Choices(0..step.choices().len()));
         };
@@ -141,7 +138,7 @@ fn name(value: &impl fmt::Debug) -> String {
     format!("{value:?}")
 }
 
-impl<P: Process> fmt::Debug for Tree<P> {
+impl<P: Process> fmt::Debug for Tree<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tree")
             .field("start", &self.process.start())

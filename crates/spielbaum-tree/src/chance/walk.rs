@@ -5,17 +5,17 @@ use std::hash::Hash;
 use std::iter::FusedIterator;
 
 use num_traits::{One, Zero};
-use spielbaum_core::process::{Process, StepOf};
+use spielbaum_core::process::{OutcomeOf, Process, StepOf};
 use spielbaum_core::{Budget, Meter, Reservation};
 use spielbaum_prob::Number;
 
-use super::{Chronicle, ChronicleOf, Error, Fork, NumberOf, OutcomeOf, Tree, name, only};
+use super::{Chronicle, ChronicleOf, Error, Fork, NumberOf, Tree, name, only};
 
 /// The chronicles of a tree, depth first and in the order in which the process writes its outcomes.
 ///
 /// It holds only the current path. After an error it ends. See [`Tree::chronicles`].
-pub struct Chronicles<P: Process> {
-    tree: Tree<P>,
+pub struct Chronicles<'a, P: Process> {
+    tree: Tree<'a, P>,
     guide: Option<Guide>,
     path: Vec<Frame<P>>,
     /// The node to look at next.
@@ -50,12 +50,12 @@ struct Frame<P: Process> {
     _memory: Reservation,
 }
 
-impl<P: Process + Clone> Tree<P> {
+impl<'a, P: Process + Clone> Tree<'a, P> {
     /// Lists the chronicles lazily. The clock of the budget starts now.
     ///
     /// An item is an error if the process is faulty, endless or has an open choice, or if the budget
     /// runs out.
-    pub fn chronicles(&self, budget: &Budget) -> Chronicles<P> {
+    pub fn chronicles(&self, budget: &Budget) -> Chronicles<'a, P> {
         self.walk(None, Zero::zero(), budget.start())
     }
 
@@ -73,7 +73,7 @@ impl<P: Process + Clone> Tree<P> {
         fold: impl FnMut(&A, &OutcomeOf<'_, P>) -> A,
         mut wanted: impl FnMut(&A) -> bool,
         budget: &Budget,
-    ) -> Result<Chronicles<P>, Error> {
+    ) -> Result<Chronicles<'a, P>, Error> {
         let meter = budget.start();
         let graph = self.merge(start, fold, &meter)?;
         let mut fruitful = vec![false; graph.nodes.len()];
@@ -94,7 +94,7 @@ impl<P: Process + Clone> Tree<P> {
         Ok(self.walk(Some(guide), cut_off, meter))
     }
 
-    fn walk(&self, guide: Option<Guide>, cut_off: NumberOf<P>, meter: Meter) -> Chronicles<P> {
+    fn walk(&self, guide: Option<Guide>, cut_off: NumberOf<P>, meter: Meter) -> Chronicles<'a, P> {
         meter.phase("listing chronicles", None);
         let root = Place { state: self.process.start(), probability: One::one(), node: 0 };
         let pending = guide.as_ref().is_none_or(|guide| guide.fruitful[0]).then_some(root);
@@ -103,7 +103,7 @@ impl<P: Process + Clone> Tree<P> {
     }
 }
 
-impl<P: Process> Chronicles<P> {
+impl<P: Process> Chronicles<'_, P> {
     /// The probability that was cut off. It is complete once the last chronicle has been listed.
     pub fn cut_off(&self) -> &NumberOf<P> {
         &self.cut_off
@@ -120,7 +120,7 @@ impl<P: Process> Chronicles<P> {
                     let states = 1 + step.choice_at(choice).outcomes().len();
                     let bytes = 2 * size_of::<Frame<P>>()
                         + 2 * states * (self.tree.state_bytes(&place.state) + 64)
-                        + place.probability.heap_bytes();
+                        + place.probability.heap_size();
                     let _memory = self.meter.reserve(bytes as u64)?;
                     self.path.push(Frame { place, step, choice, taken: 0, _memory });
                 }
@@ -178,7 +178,7 @@ impl<P: Process> Chronicles<P> {
     }
 }
 
-impl<P: Process> Iterator for Chronicles<P> {
+impl<P: Process> Iterator for Chronicles<'_, P> {
     type Item = Result<ChronicleOf<P>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -186,9 +186,9 @@ impl<P: Process> Iterator for Chronicles<P> {
     }
 }
 
-impl<P: Process> FusedIterator for Chronicles<P> {}
+impl<P: Process> FusedIterator for Chronicles<'_, P> {}
 
-impl<P: Process> fmt::Debug for Chronicles<P> {
+impl<P: Process> fmt::Debug for Chronicles<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Chronicles").field("tree", &self.tree).finish_non_exhaustive()
     }

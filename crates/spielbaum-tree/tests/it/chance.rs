@@ -2,11 +2,11 @@ use std::collections::BTreeMap;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use spielbaum_core::process::{Process, Step, from_fn};
+use spielbaum_core::process::{OutcomeOf, Process, Step, from_fn};
 use spielbaum_core::{Budget, Limit};
 use spielbaum_prob::{BigRational, BigUint, Number, Truncated};
 use spielbaum_testkit::seeded;
-use spielbaum_tree::{ChronicleOf, Error, NodeKind, OutcomeOf, Tree};
+use spielbaum_tree::{ChronicleOf, Error, NodeKind, Tree};
 
 /// A weight, the next state, and the reward of each player.
 type Row = (u64, usize, [i64; 2]);
@@ -67,12 +67,12 @@ fn cases() -> impl Strategy<Value = Case> {
 type Told = (Vec<usize>, BigRational, i64);
 
 impl Case {
-    fn open_tree(&self) -> Tree<&Tabled> {
+    fn open_tree(&self) -> Tree<'_, &Tabled> {
         let tree = self.depth.iter().fold(Tree::new(&self.process), |t, &d| t.with_depth(d));
         self.least.iter().fold(tree, |t, least| t.with_min_probability(least.clone()).unwrap())
     }
 
-    fn tree(&self) -> Tree<&Tabled> {
+    fn tree(&self) -> Tree<'_, &Tabled> {
         self.open_tree().with_policy(|_| Some(0))
     }
 
@@ -194,7 +194,7 @@ fn looping(closed: bool) -> Tabled {
     ])
 }
 
-fn errors(tree: &Tree<Tabled>, budget: &Budget) -> [Option<Error>; 5] {
+fn errors(tree: &Tree<'_, Tabled>, budget: &Budget) -> [Option<Error>; 5] {
     [
         tree.chronicles(budget).find_map(Result::err),
         tree.count(budget).err(),
@@ -210,7 +210,7 @@ fn an_endless_process_needs_a_cut_off() {
     let never_rarer = Tree::new(looping(true)).with_min_probability(tenth.clone()).unwrap();
     for tree in [Tree::new(looping(false)), never_rarer] {
         for error in errors(&tree, &budget) {
-            assert!(matches!(error, Some(Error::Endless { state }) if "123".contains(&state)));
+            assert!(matches!(error, Some(Error::Endless { state, .. }) if "123".contains(&state)));
         }
     }
     let tree = Tree::new(looping(false));
@@ -226,9 +226,13 @@ fn faults_name_their_state() {
     let budget = Budget::new();
     let sure = vec![(1, 5, [0; 2])];
     let open = Tree::new(Tabled(vec![(0, vec![sure.clone(), sure])]));
-    let choice = Some(Error::Choice { state: "0".into() });
-    assert_eq!(errors(&open, &budget), [choice.clone(), choice.clone(), choice, None, None]);
-    let wrong = open.with_policy(|_| Some(7)).count(&budget).unwrap_err();
+    let is_choice = |error| matches!(error, Some(Error::Choice { state, .. }) if state == "0");
+    assert_eq!(errors(&open, &budget).map(is_choice), [true, true, true, false, false]);
+    assert!(matches!(open.rewards(2, &budget), Err(Error::UnknownPlayer { players: 2, .. })));
+    let forced = Tree::new(Tabled(vec![(0, vec![vec![(1, 5, [0; 2])]])]));
+    assert!(forced.with_policy(|_| Some(7)).count(&budget).is_ok());
+    let borrowed = [7];
+    let wrong = open.with_policy(|&state| borrowed.get(state).copied()).count(&budget).unwrap_err();
     assert_eq!(wrong.to_string(), "the policy chose 7 in the state 0, which does not offer it");
     for error in errors(&Tree::new(Tabled(vec![(0, vec![vec![]])])), &budget) {
         assert_eq!(error.unwrap().to_string(), "in the state 0, no outcome has a positive weight");

@@ -5,8 +5,8 @@
 //! 3. [Choosing a solver](choosing_a_solver)
 //! 4. [Reading a classification](reading_a_classification)
 //!
-//! These pages are about two players without chance. For dice and cards, start at
-//! [`process`](crate::process) and [`markov`](crate::markov).
+//! Those pages are about two players without chance. For dice and cards, and any number of players,
+//! read [Games with chance](games_with_chance).
 
 #[doc = include_str!("adding_a_game.md")]
 pub mod adding_a_game {}
@@ -19,3 +19,6 @@ pub mod choosing_a_solver {}
 
 #[doc = include_str!("reading_a_classification.md")]
 pub mod reading_a_classification {}
+
+#[doc = include_str!("games_with_chance.md")]
+pub mod games_with_chance {}

@@ -23,53 +23,50 @@ const MAX_THREADS: usize = 1024;
 ///
 /// A game that can take long should call `tick(0)` on the meter now and then, and pass on its error.
 ///
-/// Returns the workers, at least one, and the limit that stopped the work early, if any did. Where
+/// Returns the workers, at least one, and the error that stopped the work early, if any did. Where
 /// threads cannot be started, the calling thread plays all games.
-///
-/// ```
-/// use spielbaum_core::{Budget, simulate};
-///
-/// let sixes = |threads| {
-///     let roll = |sixes: &mut u64, rng: &mut spielbaum_prob::Rng, _: &_| {
-///         *sixes += u64::from(rng.below(6) == 5);
-///         Ok(())
-///     };
-///     let (workers, limit) = simulate(60_000, 7, || 0, roll, &Budget::new().with_threads(threads));
-///     assert_eq!(limit, None);
-///     workers.iter().sum::<u64>()
-/// };
-/// assert!(sixes(1).abs_diff(10_000) < 400);
-/// assert_eq!(sixes(1), sixes(3));
-/// ```
 ///
 /// # Panics
 /// If `new_worker` or `play` does.
-pub fn simulate<W: Send>(
+pub fn play_games<W: Send, E: From<Limit> + Send + Sync>(
     games: u64,
     seed: u64,
     new_worker: impl Fn() -> W + Sync,
-    play: impl Fn(&mut W, &mut Rng, &Meter) -> Result<(), Limit> + Sync,
+    play: impl Fn(&mut W, &mut Rng, &Meter) -> Result<(), E> + Sync,
     budget: &Budget,
-) -> (Vec<W>, Option<Limit>) {
+) -> (Vec<W>, Option<E>) {
+    let play = |worker: &mut W, (): &mut (), rng: &mut Rng, meter: &Meter| play(worker, rng, meter);
+    play_with_scratch(games, seed, new_worker, play, budget)
+}
+
+/// Like [`play_games`], with scratch space that stays on its thread and so need not be `Send`.
+pub(super) fn play_with_scratch<W: Send, S: Default, E: From<Limit> + Send + Sync>(
+    games: u64,
+    seed: u64,
+    new_worker: impl Fn() -> W + Sync,
+    play: impl Fn(&mut W, &mut S, &mut Rng, &Meter) -> Result<(), E> + Sync,
+    budget: &Budget,
+) -> (Vec<W>, Option<E>) {
     let meter = budget.start();
     meter.phase("playing games", Some(games));
     let threads = budget.threads().min(MAX_THREADS).min(games.try_into().unwrap_or(usize::MAX));
     let batch = (games / (16 * threads.max(1) as u64)).clamp(1, BATCH);
     let (next_batch, stopped) = (AtomicU64::new(0), OnceLock::new());
     let work = || {
-        let mut worker = new_worker();
+        let (mut worker, mut scratch) = (new_worker(), S::default());
         while stopped.get().is_none() {
             let first = next_batch.fetch_add(1, Relaxed).saturating_mul(batch);
             if first >= games {
                 break;
             }
             let size = batch.min(games - first);
-            let played = meter.tick(size).and_then(|()| {
-                (first..first + size)
-                    .try_for_each(|game| play(&mut worker, &mut Rng::stream(seed, game), &meter))
+            let played = meter.tick(size).map_err(E::from).and_then(|()| {
+                (first..first + size).try_for_each(|game| {
+                    play(&mut worker, &mut scratch, &mut Rng::stream(seed, game), &meter)
+                })
             });
-            if let Err(limit) = played {
-                stopped.get_or_init(|| limit);
+            if let Err(error) = played {
+                stopped.get_or_init(|| error);
             }
         }
         worker
