@@ -44,7 +44,7 @@ fn bench<G: Game>(
     });
     group.bench_function("verify", |bencher| {
         bencher.iter(|| {
-            let value = table.verify(&budget).unwrap().value();
+            let value = table.check(&budget).unwrap().value();
             assert_eq!(value.and_then(|value| value.outcome()), Some(outcome));
         });
     });

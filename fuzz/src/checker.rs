@@ -60,7 +60,7 @@ fn certificate(input: &mut Unstructured<'_>, game: &Liar, model: &GraphGame) -> 
                 strategy.insert_replies(&position);
             }
         }
-        certificate = certificate.with(strategy);
+        certificate = certificate.with_strategy(strategy);
     }
     if let Ok(verdict) = certificate.check(&budget()) {
         let is_true = verdict.value().scores().contains(game.rules.score(&root));
@@ -102,7 +102,7 @@ fn table(
         table.insert_list(list, entries, &meter).expect("a table without an index");
     }
     table.claim_whole(&meter).expect("a table in memory");
-    match table.verify(&budget()) {
+    match table.check(&budget()) {
         Ok(report) => {
             let value = report.value().and_then(|value| value.score());
             assert_eq!(value, Some(game.rules.score(&game.start())), "{game:?}");

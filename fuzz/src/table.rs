@@ -24,7 +24,7 @@ fn read<G: Game>(game: &G, files: &[Vec<u8>]) -> bool {
         let again = Table::from_bytes(game, written).expect("it reads back");
         assert_eq!(again.best_move(&game.start()).ok(), best.ok());
     }
-    let is_whole = table.verify(&budget()).is_ok_and(|report| report.value().is_some());
+    let is_whole = table.check(&budget()).is_ok_and(|report| report.value().is_some());
     if is_whole {
         assert_true(&table);
     }

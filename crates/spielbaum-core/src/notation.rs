@@ -26,7 +26,8 @@ impl NotationError {
     }
 }
 
-/// A line of a file of positions.
+/// A line of a file of positions, such as `e4 e5; draw`: the text of a position, and perhaps the
+/// value that it is expected to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Record<'t> {
     position: &'t str,

@@ -13,7 +13,7 @@ use crate::{Score, ScoreRange};
 /// let tic_tac_toe = Properties::new().acyclic().scores_within(1);
 /// assert!(tic_tac_toe.is_acyclic() && !tic_tac_toe.has_scores());
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Properties {
     acyclic: bool,
     max_score: Score,

@@ -105,7 +105,9 @@ impl fmt::Display for Outcome {
 
 /// How a finished game came out. It names a player, so it never depends on whose turn it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ending {
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "read_score"))]
     first_leads_by: Score,
 }
 
@@ -148,15 +150,39 @@ impl Ending {
     }
 }
 
+/// Writes `a draw`, or the like of `a win by 3 for the second player`. A margin of 1 is left out.
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.winner() {
+            Some(winner) => Value::new(winner, ScoreRange::exact(self.score(winner))).fmt(f),
+            None => f.pad("a draw"),
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+fn read_score<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Score, D::Error> {
+    match serde::Deserialize::deserialize(deserializer)? {
+        score if ScoreRange::ANY.contains(score) => Ok(score),
+        score => Err(serde::de::Error::custom(format!("no game can end with the score {score}"))),
+    }
+}
+
 /// The scores from a lower to an upper bound, both included.
+///
+/// Keep both within [`ANY`](Self::ANY): for an open end use [`at_least`](Self::at_least) or
+/// [`at_most`](Self::at_most), not the ends of `i32`. Deserialising refuses other bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ScoreRange {
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "read_score"))]
     lower: Score,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "read_score"))]
     upper: Score,
 }
 
 impl ScoreRange {
-    /// Every score that an [`Ending`] can hold.
+    /// Every score that an [`Ending`] can hold: −32,768 to 32,768.
     pub const ANY: Self = Self::new(-(1 << 15), 1 << 15);
 
     /// The scores from `lower` to `upper`.
@@ -201,6 +227,12 @@ impl ScoreRange {
         self.lower <= score && score <= self.upper
     }
 
+    /// Whether it holds no score, as when two ranges that contradict each other are intersected.
+    #[inline]
+    pub const fn is_empty(self) -> bool {
+        self.lower > self.upper
+    }
+
     /// The scores in both ranges.
     #[inline]
     #[must_use]
@@ -222,6 +254,21 @@ impl ScoreRange {
         } else {
             None
         }
+    }
+}
+
+/// Writes `+3`, `-2 to +5`, `at least +1`, `at most 0` or `unknown`.
+impl fmt::Display for ScoreRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [lower, upper] = [self.lower, self.upper]
+            .map(|score| if score == 0 { "0".to_owned() } else { format!("{score:+}") });
+        f.pad(&match (self.lower > Self::ANY.lower, self.upper < Self::ANY.upper) {
+            _ if self.lower == self.upper => lower,
+            (true, true) => format!("{lower} to {upper}"),
+            (true, false) => format!("at least {lower}"),
+            (false, true) => format!("at most {upper}"),
+            (false, false) => "unknown".to_owned(),
+        })
     }
 }
 
@@ -252,6 +299,7 @@ impl Neg for ScoreRange {
 /// It is a range of scores. Finished work narrows it to an outcome or to one score, whichever was
 /// asked for, and work that ran out of budget leaves it wider.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Value {
     player: Player,
     scores: ScoreRange,
@@ -300,16 +348,18 @@ impl Value {
     }
 }
 
-/// Writes the outcome or its bound, such as `at least a draw for the first player`.
+/// Writes the like of `a win by 3 for the first player` or `at least a draw for the first player`.
+/// The margin is there if it is known exactly, and is more than 1.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let player = self.player;
-        match (self.at_least(), self.at_most()) {
-            (least, most) if least == most => write!(f, "a {least} for the {player} player"),
-            (Outcome::Draw, _) => write!(f, "at least a draw for the {player} player"),
-            (_, Outcome::Draw) => write!(f, "at most a draw for the {player} player"),
-            _ => f.write_str("unknown"),
-        }
+        let known = match (self.at_least(), self.at_most(), self.score().map(Score::unsigned_abs)) {
+            (outcome, _, Some(margin @ 2..)) => format!("a {outcome} by {margin}"),
+            (least, most, _) if least == most => format!("a {least}"),
+            (Outcome::Draw, ..) => "at least a draw".to_owned(),
+            (_, Outcome::Draw, _) => "at most a draw".to_owned(),
+            _ => return f.pad("unknown"),
+        };
+        f.pad(&format!("{known} for the {} player", self.player))
     }
 }
 
@@ -327,6 +377,16 @@ pub enum Precision {
     Score,
     /// The score, and the plies to the end when the winner hurries and the loser delays.
     Distance,
+}
+
+impl fmt::Display for Precision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Outcome => "outcome",
+            Self::Score => "score",
+            Self::Distance => "distance",
+        })
+    }
 }
 
 /// How far a game is solved, from least to most.
@@ -352,5 +412,33 @@ impl fmt::Display for Level {
             Self::Weak => "weak",
             Self::Strong => "strong",
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_read_as_words() {
+        let value = |lower, upper| Value::new(Player::First, ScoreRange::new(lower, upper));
+        assert_eq!(value(-2, -2).to_string(), "a loss by 2 for the first player");
+        assert_eq!(value(2, 5).to_string(), "a win for the first player");
+        assert_eq!(value(0, 5).to_string(), "at least a draw for the first player");
+        assert_eq!(format!("{:>8}", value(-1, 1)), " unknown");
+        assert_eq!(Ending::lead(Player::First, -3).to_string(), "a win by 3 for the second player");
+        let ranges = [ScoreRange::new(-2, 5), ScoreRange::at_most(0), ScoreRange::exact(3)];
+        assert_eq!(ranges.map(|range| range.to_string()), ["-2 to +5", "at most 0", "+3"]);
+    }
+
+    #[cfg(feature = "serde")]
+    #[test]
+    fn a_value_round_trips_and_an_impossible_score_is_refused() {
+        let text = r#"{"player":"second","scores":{"lower":1,"upper":32768}}"#;
+        let value = Value::new(Player::Second, Outcome::Win);
+        assert_eq!(serde_json::to_string(&value).unwrap(), text);
+        assert_eq!(serde_json::from_str::<Value>(text).unwrap(), value);
+        assert!(serde_json::from_str::<ScoreRange>(r#"{"lower":-2147483648,"upper":0}"#).is_err());
+        assert!(serde_json::from_str::<Ending>(r#"{"first_leads_by":40000}"#).is_err());
     }
 }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use spielbaum_core::Limit;
 
+use crate::Flaw;
+
 /// Why a proof could not be read, written or accepted.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -14,6 +16,7 @@ pub enum Error {
     Limit(#[from] Limit),
     /// The operating system refused to read or write, as when the disk is full.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     Io {
         /// The file or folder.
         path: PathBuf,
@@ -22,6 +25,7 @@ pub enum Error {
     },
     /// A file is truncated, altered, or no proof at all.
     #[error("{} {reason}", path.display())]
+    #[non_exhaustive]
     Damaged {
         /// The file, or a description of the bytes if they came from memory.
         path: PathBuf,
@@ -34,6 +38,7 @@ pub enum Error {
         path.display(),
         crate::file::VERSION
     )]
+    #[non_exhaustive]
     Newer {
         /// The file.
         path: PathBuf,
@@ -42,21 +47,26 @@ pub enum Error {
     },
     /// A file belongs to another game, or to another version of its rules or index.
     #[error("{} is for {difference}", path.display())]
+    #[non_exhaustive]
     OtherGame {
         /// The file.
         path: PathBuf,
         /// How its [`Fingerprint`](crate::Fingerprint) differs from the game's.
         difference: String,
     },
-    /// The proof is readable, but is wrong or has a gap.
+    /// The evidence is readable, but is wrong or has a gap.
     #[error("the proof does not hold: {0}")]
-    Invalid(String),
-    /// A certificate, a theory or an argument is wrong.
-    #[error("the proof does not hold: {0}")]
-    Flaw(#[from] crate::Flaw),
+    Flaw(Flaw),
     /// The game lacks an ability that this needs, or the request cannot be met.
     #[error("{0}")]
     Unsupported(String),
+}
+
+// By hand, since the message has the flaw already, and `source` must not repeat it.
+impl From<Flaw> for Error {
+    fn from(flaw: Flaw) -> Self {
+        Self::Flaw(flaw)
+    }
 }
 
 impl Error {
@@ -64,16 +74,16 @@ impl Error {
     pub fn is_rejection(&self) -> bool {
         matches!(
             self,
-            Self::Damaged { .. }
-                | Self::Newer { .. }
-                | Self::OtherGame { .. }
-                | Self::Invalid(_)
-                | Self::Flaw(_)
+            Self::Damaged { .. } | Self::Newer { .. } | Self::OtherGame { .. } | Self::Flaw(_)
         )
     }
 
     pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::Io { path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn wrong_table(reason: String) -> Self {
+        Flaw::Table(reason).into()
     }
 
     pub(crate) fn damaged(path: &Path, reason: impl Into<String>) -> Self {

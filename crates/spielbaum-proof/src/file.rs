@@ -16,7 +16,7 @@ const MAX_HEADER: u32 = 1 << 20;
 pub(crate) const MANIFEST: &str = "table.spielbaum";
 
 /// What a file holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FileKind {
     /// A certificate.

@@ -14,7 +14,7 @@ const PERFT_WIDTH: u64 = 200;
 
 /// What a stored proof says about its game: the name, the versions of rules and index, and a
 /// shallow perft that notices most changes of the rules even if nobody raised the version.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fingerprint {
     name: String,
     rules_version: u32,

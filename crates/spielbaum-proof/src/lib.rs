@@ -5,6 +5,7 @@ mod error;
 mod file;
 mod fingerprint;
 mod stealing;
+#[doc(hidden)]
 pub mod table;
 mod theory;
 mod verdict;
@@ -14,6 +15,7 @@ pub use error::Error;
 pub use file::{FileKind, identify};
 pub use fingerprint::Fingerprint;
 pub use stealing::check_stealing;
+#[doc(inline)]
 pub use table::{Census, Counts, Entry, Table, TableReport};
 pub use theory::check_theory;
 pub use verdict::{Assurance, Flaw, Verdict};

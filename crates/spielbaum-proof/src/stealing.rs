@@ -40,7 +40,7 @@ pub fn check_stealing<G: Game>(game: &G, budget: &Budget) -> Result<Verdict, Err
 
     let draws = game.properties().has_draws();
     let scores = if draws { ScoreRange::at_least(0) } else { Outcome::Win.into() };
-    let scope = format!(
+    let account = format!(
         "strategy stealing: the game ends{}, the roles are equal, and {kind}; tested on every play \
          of {} small boards and on {} random plays of this one",
         if draws { "" } else { " with a winner" },
@@ -51,7 +51,7 @@ pub fn check_stealing<G: Game>(game: &G, budget: &Budget) -> Result<Verdict, Err
         level: if draws { Level::Unsolved } else { Level::UltraWeak },
         value: Value::new(game.mover(&game.start()), scores),
         assurance: Assurance::Tested,
-        scope,
+        account,
         cost: meter.cost(),
     })
 }

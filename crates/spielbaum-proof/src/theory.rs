@@ -92,11 +92,11 @@ pub fn check_theory<G: Game>(game: &G, budget: &Budget) -> Result<Verdict, Error
     let score = value(&start, mover);
     let scores = if exact { ScoreRange::exact(score) } else { Outcome::of(score).into() };
     let extent = if moves > MOVES_TESTED { "the first" } else { "all" };
-    let scope = format!(
+    let account = format!(
         "{} agrees with the moves in {extent} {tested} unfinished positions that can be reached \
          from {origin}",
         theory.rule()
     );
     let (value, cost) = (Value::new(mover, scores), meter.cost());
-    Ok(Verdict { level: Level::Strong, value, assurance: Assurance::Tested, scope, cost })
+    Ok(Verdict { level: Level::Strong, value, assurance: Assurance::Tested, account, cost })
 }

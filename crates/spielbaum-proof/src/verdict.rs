@@ -8,8 +8,9 @@ use spielbaum_core::{Cost, Level, Player, Score, Value};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+#[non_exhaustive]
 pub enum Assurance {
-    /// The evidence held wherever it was tried. [`Verdict::scope`] says where.
+    /// The evidence held wherever it was tried. [`Verdict::account`] says where.
     Tested,
     /// The value follows from the rules alone.
     Proved,
@@ -26,11 +27,12 @@ impl fmt::Display for Assurance {
 
 /// What a piece of evidence shows, once it has passed its check.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Verdict {
     pub(crate) level: Level,
     pub(crate) value: Value,
     pub(crate) assurance: Assurance,
-    pub(crate) scope: String,
+    pub(crate) account: String,
     pub(crate) cost: Cost,
 }
 
@@ -51,8 +53,8 @@ impl Verdict {
     }
 
     /// What was checked, in words for a person.
-    pub fn scope(&self) -> &str {
-        &self.scope
+    pub fn account(&self) -> &str {
+        &self.account
     }
 
     /// What the check spent.
@@ -61,12 +63,13 @@ impl Verdict {
     }
 }
 
-/// Why a certificate, a theory or an argument is wrong. Positions are in their `Debug` form.
+/// Why a certificate, a table, a theory or an argument is wrong. Positions are in their `Debug` form.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Flaw {
     /// A play that follows the strategy ends worse than promised.
     #[error("the {player} player is promised {target}, but gets {score} at {position}")]
+    #[non_exhaustive]
     Ending {
         /// Whose strategy it is.
         player: Player,
@@ -89,8 +92,12 @@ pub enum Flaw {
     /// The game's symmetry changes the moves or the outcome.
     #[error("the game's symmetry does not hold at {0}")]
     Symmetry(String),
+    /// A table has a wrong entry or lacks one, or an ability that it rests on is false.
+    #[error("{0}")]
+    Table(String),
     /// A theory's value does not follow from its values one move later.
     #[error("the theory values {position} at {claimed}, but its moves give {derived}")]
+    #[non_exhaustive]
     Theory {
         /// Where the theory contradicts itself.
         position: String,

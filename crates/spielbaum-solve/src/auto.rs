@@ -8,6 +8,8 @@ use crate::{Checkpoint, Error, Method, ProofNumber, Solution, Solver, ThreatSear
 
 /// The search over threats gets one part in this many of the memory.
 const THREAT_SHARE: u64 = 16;
+/// What it gets if memory has no limit.
+const THREAT_BYTES: u64 = 256 << 20;
 
 /// The nodes spent on looking for a short proof in a game that is too large for a table.
 const GLANCE_NODES: u64 = 10_000;
@@ -26,7 +28,7 @@ pub struct Auto<'g, G: Game> {
     game: &'g G,
     table_size: Option<u64>,
     method: Method,
-    solver: Box<dyn Solver<G> + 'g>,
+    solver: Box<dyn Solver<G> + Send + 'g>,
     met_cycle: bool,
     threats: Option<ThreatSearch<'g, G>>,
     glance: ProofNumber<'g, G>,
@@ -70,7 +72,7 @@ impl<'g, G: Game> Auto<'g, G> {
         if !is_promising {
             return None;
         }
-        let share = meter.budget().memory().unwrap_or(Budget::DEFAULT_MEMORY) / THREAT_SHARE;
+        let share = meter.budget().memory().map_or(THREAT_BYTES, |bytes| bytes / THREAT_SHARE);
         let bytes = self.table_size.map_or(share, |bytes| bytes.min(share));
         let search =
             self.threats.get_or_insert_with(|| ThreatSearch::new(game).with_table_size(bytes));
@@ -186,4 +188,10 @@ impl<G: Game> fmt::Debug for Auto<'_, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Auto").field("method", &self.method).finish_non_exhaustive()
     }
+}
+
+/// A solver can move to another thread, whatever its game.
+const fn _is_send<G: Game>() {
+    const fn check<T: Send>() {}
+    check::<Auto<'_, G>>();
 }

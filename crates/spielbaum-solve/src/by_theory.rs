@@ -52,9 +52,8 @@ impl<G: Game> Solver<G> for ByTheory<'_, G> {
         };
         let meter = budget.start();
         let mover = game.mover(position);
-        if let Some(ending) = game.ending(position) {
-            let value = Value::new(mover, ScoreRange::exact(ending.score(mover)));
-            return Ok(Solution::new(value, meter.cost()).with_plies(Some(0)));
+        if let Some(solution) = Solution::of_ending(game, position, &meter) {
+            return Ok(solution);
         }
         let kept = theory.preserves().min(Precision::Score);
         let score_at = |position: &G::Position| {

@@ -12,7 +12,8 @@ const VERSION: u32 = 1;
 
 /// The costly results of a search, from which [`Solver::resume`](crate::Solver::resume) goes on.
 ///
-/// A checkpoint is no proof. Its checksum finds damage, but what it says is trusted.
+/// A checkpoint is no proof. Its checksum finds damage, but what it says is trusted. Nor is it
+/// made to last: a later release may refuse it, and the search then has to start again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Checkpoint {
     /// The solver, the game and the version of its rules.
@@ -50,6 +51,37 @@ impl Checkpoint {
             )));
         }
         Ok(self.entries.iter().map(|(bytes, &range)| (&bytes[..], range)))
+    }
+
+    /// A checkpoint with an entry for each position.
+    pub(crate) fn of_positions<'p, G: Game<Position: 'p>>(
+        solver: &'static str,
+        game: &G,
+        entries: impl Iterator<Item = (&'p G::Position, ScoreRange)>,
+    ) -> Result<Self, Error> {
+        let mut checkpoint = Self::new(solver, game)?;
+        if let Some(encoding) = game.encoding() {
+            for (position, range) in entries {
+                let mut bytes = Vec::new();
+                encoding.encode(position, &mut bytes);
+                checkpoint.insert(bytes, range);
+            }
+        }
+        Ok(checkpoint)
+    }
+
+    /// The positions of [`of_positions`](Self::of_positions), each with what `read` makes of its
+    /// range. One bad entry refuses them all.
+    pub(crate) fn positions<G: Game, T>(
+        &self,
+        solver: &'static str,
+        game: &G,
+        read: impl Fn(ScoreRange) -> Option<T>,
+    ) -> Result<Vec<(G::Position, T)>, Error> {
+        let decode = |(bytes, range)| Some((game.encoding()?.decode(bytes)?, read(range)?));
+        let entries: Option<_> = self.entries(solver, game)?.map(decode).collect();
+        entries
+            .ok_or_else(|| Error::Checkpoint("an entry is not a position with its result".into()))
     }
 
     /// The number of results.

@@ -15,9 +15,10 @@ macro_rules! methods {
     ($($(#[$doc:meta])* $method:ident = $name:literal,)*) => {
         /// One of this crate's solvers, to choose at run time or to loop over in a benchmark.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[non_exhaustive]
         pub enum Method {
-            $($(#[$doc])* $method,)*
+            $($(#[$doc])* #[cfg_attr(feature = "serde", serde(rename = $name))] $method,)*
         }
 
         impl Method {
@@ -62,7 +63,8 @@ methods! {
 }
 
 impl Method {
-    /// The method that [`Auto`] relies on, judging by the game's properties and abilities.
+    /// The method that [`Auto`] relies on, judging by the game's properties and abilities. A later
+    /// release may judge otherwise.
     pub fn for_game(game: &impl Game, precision: Precision) -> Self {
         let properties = game.properties();
         // Where play may circle, only a table knows how far the end is.
@@ -94,7 +96,7 @@ impl Method {
         self,
         game: &'g G,
         table_size: Option<u64>,
-    ) -> Box<dyn Solver<G> + 'g> {
+    ) -> Box<dyn Solver<G> + Send + 'g> {
         macro_rules! sized {
             ($solver:ident) => {
                 Box::new(table_size.into_iter().fold($solver::new(game), $solver::with_table_size))

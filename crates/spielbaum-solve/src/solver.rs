@@ -1,6 +1,8 @@
 //! The interface that all solvers share.
 
-use spielbaum_core::{Budget, Cost, Game, Limit, Meter, Outcome, Precision, Score, Value};
+use spielbaum_core::{
+    Budget, Cost, Game, Limit, Meter, Outcome, Precision, Score, ScoreRange, Value,
+};
 
 use crate::{Checkpoint, Error};
 
@@ -109,6 +111,7 @@ type SolvedMove<M> = (M, Solution<M>);
 
 /// What a [`Solver`] proved about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Solution<M> {
     value: Value,
     best: Option<M>,
@@ -121,6 +124,17 @@ impl<M: Copy> Solution<M> {
     /// A solution with only a value. This and the `with_` methods are for writing a solver.
     pub fn new(value: Value, cost: Cost) -> Self {
         Self { value, best: None, plies: None, limit: None, cost }
+    }
+
+    /// The solution of `position` if the game has ended there.
+    pub(crate) fn of_ending<G: Game<Move = M>>(
+        game: &G,
+        position: &G::Position,
+        meter: &Meter,
+    ) -> Option<Self> {
+        let mover = game.mover(position);
+        let value = Value::new(mover, ScoreRange::exact(game.ending(position)?.score(mover)));
+        Some(Self::new(value, meter.cost()).with_plies(Some(0)))
     }
 
     /// Sets the [best move](Self::best).

@@ -26,7 +26,8 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 
 /// Random play from the start for at most `max_plies` plies: the moves, and where they lead.
 ///
-/// A failing play shrinks to fewer moves, and to those that are generated first.
+/// A failing play shrinks to fewer moves, and to those that are generated first. The strategy
+/// owns its game; to lend it one, pass [`Restricted::new(&game)`](spielbaum_core::Restricted::new).
 pub fn plays<G: Game>(
     game: G,
     max_plies: usize,

@@ -16,6 +16,12 @@ pub(crate) type Maker<'m> = &'m dyn Fn(&str) -> Result<Rc<dyn AnyGame>, Failure>
 pub(crate) trait Choice: Args {
     /// The full name.
     fn name(&self) -> String;
+
+    /// A full name without the part that only picks an endgame. Games for which this is equal have
+    /// one type, and can take each other's positions.
+    fn rules_of(name: &str) -> &str {
+        name
+    }
 }
 
 /// A command with the arguments that name its game.
@@ -55,6 +61,15 @@ impl Choice for BuiltIn {
         let ko = self.ko.map(|ko| if matches!(ko, Ko::Simple) { "simple-ko" } else { "superko" });
         let parts = [Some(&*self.game), take.as_deref(), self.misere.then_some("misere"), ko];
         parts.into_iter().flatten().collect::<Vec<_>>().join("/")
+    }
+
+    fn rules_of(name: &str) -> &str {
+        let is_endgame_of =
+            |whole: &&str| name.strip_prefix(whole).is_some_and(|rest| rest.starts_with(':'));
+        ["chess", "checkers", "morris:6", "morris:9"]
+            .into_iter()
+            .find(is_endgame_of)
+            .unwrap_or(name)
     }
 }
 

@@ -14,9 +14,15 @@ mod table;
 mod verify;
 mod words;
 
+use std::path::Path;
+use std::rc::Rc;
+
+use spielbaum::proof;
+
 use crate::frame::{Context, Failure, Run};
 pub(crate) use choice::BuiltIn;
 use choice::{About, Choice, Maker};
+use erased::AnyGame;
 pub use own::{run_game, run_games};
 
 #[derive(Debug, clap::Subcommand)]
@@ -41,14 +47,33 @@ impl<C: Choice> Command<C> {
     fn run_with(self, make: Maker, cx: &Context) -> Result<(), Failure> {
         let game = |choice: C| make(&choice.name());
         match self {
-            Self::Solve(About { choice, command }) => command.run(&*game(choice)?, cx),
+            Self::Solve(About { choice, command }) => {
+                let game = game(choice)?;
+                let owner = Self::owner(command.stored(), &game, make);
+                command.run(&*game, &*owner, cx)
+            }
             Self::Table(About { choice, command }) => command.run(&*game(choice)?, cx),
             Self::Classify(About { choice, command }) => command.run(&*game(choice)?, cx),
             Self::Verify(command) => command.run(make, cx),
             Self::Odds(About { choice, command }) => command.run(&*game(choice)?, cx),
             Self::Perft(About { choice, command }) => command.run(&*game(choice)?, cx),
-            Self::Play(About { choice, command }) => command.run(&*game(choice)?, cx),
+            Self::Play(About { choice, command }) => {
+                let game = game(choice)?;
+                let owner = Self::owner(command.stored(), &game, make);
+                command.run(&*game, &*owner, cx)
+            }
         }
+    }
+
+    /// The game to open `stored` with: the one that it names if that has the rules of `game`, as
+    /// `chess:KQKR` has those of `chess`. Otherwise it is `game`, and opening says what is wrong.
+    fn owner(stored: Option<&Path>, game: &Rc<dyn AnyGame>, make: Maker) -> Rc<dyn AnyGame> {
+        let named = || {
+            let (_, fingerprint) = proof::identify(stored?).ok()?;
+            let name = fingerprint.name();
+            (C::rules_of(name) == C::rules_of(&game.name()?)).then(|| make(name).ok())?
+        };
+        named().unwrap_or_else(|| game.clone())
     }
 }
 

@@ -85,7 +85,7 @@ fn one(path: &Path, make: Maker, cx: &Context) -> Result<Passed, Failure> {
     let (kind, fingerprint) = proof::identify(path)?;
     let game = &*make(fingerprint.name()).map_err(|failure| failure.at(path.display()))?;
     let located = |error: proof::Error| match error {
-        proof::Error::Flaw(_) | proof::Error::Invalid(_) => Failure::from(error).at(path.display()),
+        proof::Error::Flaw(_) => Failure::from(error).at(path.display()),
         named => named.into(),
     };
     if kind == FileKind::Certificate {
@@ -125,7 +125,7 @@ fn passed(path: &Path, game: &dyn AnyGame, evidence: Evidence, verdict: &Verdict
         value: Some(verdict.value()),
         with_score: words::is_scored(game)
             || game.properties().has_scores() && verdict.value().score().is_some(),
-        scope: verdict.scope().to_owned(),
+        scope: verdict.account().to_owned(),
         later_root: None,
     }
 }

@@ -26,10 +26,12 @@ pub(super) fn is_scored(game: &dyn AnyGame) -> bool {
 
 /// `a win for the first player, score +3`.
 pub(super) fn value(value: Value, with_score: bool) -> String {
+    let outcomes = ScoreRange::new(value.at_least().sign(), value.at_most().sign());
+    let outcome = Value::new(value.player(), outcomes);
     if with_score && value.outcome() != Some(Outcome::Draw) {
-        format!("{value}, score {}", scores(value.scores()))
+        format!("{outcome}, score {}", value.scores())
     } else {
-        value.to_string()
+        outcome.to_string()
     }
 }
 
@@ -52,18 +54,6 @@ pub(super) fn outcome(value: Value) -> String {
     }
 }
 
-/// `+3`, `-2 to +5` or `at least +1`.
-pub(super) fn scores(range: ScoreRange) -> String {
-    let signed = |score: Score| if score == 0 { "0".to_owned() } else { format!("{score:+}") };
-    match bounds(range) {
-        (Some(lower), Some(upper)) if lower == upper => signed(lower),
-        (Some(lower), Some(upper)) => format!("{} to {}", signed(lower), signed(upper)),
-        (Some(lower), None) => format!("at least {}", signed(lower)),
-        (None, Some(upper)) => format!("at most {}", signed(upper)),
-        (None, None) => "unknown".to_owned(),
-    }
-}
-
 fn bounds(range: ScoreRange) -> (Option<Score>, Option<Score>) {
     let lower = Some(range.lower()).filter(|&lower| lower > ScoreRange::ANY.lower());
     (lower, Some(range.upper()).filter(|&upper| upper < ScoreRange::ANY.upper()))
@@ -78,7 +68,7 @@ pub(super) fn plies(count: u32) -> String {
 pub(super) fn answer(answer: &Answer, with_score: bool) -> String {
     let mut text = outcome(answer.value);
     if with_score && answer.value.outcome() != Some(Outcome::Draw) {
-        text += &format!(" ({})", scores(answer.value.scores()));
+        text += &format!(" ({})", answer.value.scores());
     }
     if let Some(count) = answer.plies.filter(|&count| count > 0) {
         text += &format!(" in {}", plies(count));

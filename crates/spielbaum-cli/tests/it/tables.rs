@@ -27,6 +27,13 @@ fn an_ending_is_counted_stored_verified_and_probed() {
         [&answer["value"], &answer["plies"], &answer["nodes"]],
         [&json!("win"), &json!(1), &json!(0)]
     );
+    let whole = folder.spielbaum(&solve.replace("chess:KQK", "chess")).json();
+    assert_eq!(
+        [&whole["game"], &whole["plies"], &whole["nodes"]],
+        [&json!("chess"), &json!(1), &json!(0)]
+    );
+    folder.spielbaum("solve chess --table kqk").fails(3, "memory");
+    folder.spielbaum("solve connect-four --table kqk").fails(1, "is for chess:KQK");
     folder.spielbaum("table chess:KRK --out kqk").fails(1, "is for chess:KQK, not for chess:KRK");
 }
 

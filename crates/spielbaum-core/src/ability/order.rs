@@ -2,8 +2,8 @@
 
 use super::Never;
 
-/// One point of score in an [`Order::estimate`].
-pub const POINT: i32 = 256;
+/// What one point of score counts in an [`Order::estimate`], so that an estimate can hold fractions.
+pub const ESTIMATE_SCALE: i32 = 256;
 
 /// Which moves to try first. These are only hints: a poor order is slow, never wrong.
 pub trait Order<P, M> {
@@ -22,7 +22,7 @@ pub trait Order<P, M> {
         None
     }
 
-    /// The likely score of the mover, times [`POINT`]. It may be asked of a finished game.
+    /// The likely score of the mover, times [`ESTIMATE_SCALE`]. It may be asked of a finished game.
     fn estimate(&self, _position: &P) -> i32 {
         0
     }

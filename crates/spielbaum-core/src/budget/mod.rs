@@ -40,12 +40,9 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// The memory limit of [`Budget::new`], in bytes: 4 GiB.
-    pub const DEFAULT_MEMORY: u64 = 4 << 30;
-
-    /// All cores, [`DEFAULT_MEMORY`](Self::DEFAULT_MEMORY), and no other limit.
+    /// All cores, 4 GiB of memory, and no other limit.
     pub fn new() -> Self {
-        Self::unlimited().with_memory(Self::DEFAULT_MEMORY)
+        Self::unlimited().with_memory(4 << 30)
     }
 
     /// All cores and no limit at all.
@@ -175,7 +172,7 @@ impl Cancel {
 }
 
 /// The part of a [`Budget`] that ran out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]

@@ -205,7 +205,7 @@ const CHECKERS: Entry = Entry {
         solved("endgames to 10 pieces", Strong).by(
             "Schaeffer and others",
             2007,
-            Family("checkers:", Sizes::UpTo(10, "")),
+            Family("checkers:", Sizes::Pieces(10)),
         ),
     ],
     derived: &[
@@ -289,7 +289,7 @@ const CHESS: Entry = Entry {
     literature: &[solved("endings to 7 pieces", Strong).by(
         "Makhnychev and Zakharov",
         2012,
-        Family("chess:", Sizes::Plain),
+        Family("chess:", Sizes::Pieces(7)),
     )],
     derived: &[solved("endings of 3 and 4 pieces, and KRBKR", Strong)
         .run("spielbaum table chess:KQKR --out chess-tables")],
@@ -302,10 +302,10 @@ const GO: Entry = Entry {
     level: Unsolved,
     literature: &[
         solved("5×5", Weak).scores(25).by("van der Werf and others", 2003, Games(&[])),
-        solved("boards to 30 points, under their ko rule", Weak).by(
+        solved("boards to 5×6, under their ko rule", Weak).by(
             "van der Werf and Winands",
             2009,
-            Family("go:", Sizes::Points(30)),
+            Family("go:", Sizes::Within(5, 6)),
         ),
     ],
     derived: &[

@@ -33,7 +33,8 @@ pub fn entry(game: &str) -> Option<&'static Entry> {
 
 /// The strongest published result for exactly this game, and the earliest among equals.
 ///
-/// The game is named in full, as by [`Encoding::name`](spielbaum_core::ability::Encoding::name).
+/// The game is named in full, as by [`Encoding::name`](spielbaum_core::ability::Encoding::name):
+/// `connect-four:7x6`, not `connect-four`.
 pub fn literature(game: &str) -> Option<&'static Finding> {
     let game = game.trim().to_ascii_lowercase();
     let findings = entry(&game)?.literature.iter().filter(|finding| finding.covers.includes(&game));
@@ -216,8 +217,10 @@ enum Sizes {
     PlainOrMisere,
     /// One number up to this, followed by exactly these options.
     UpTo(u32, &'static str),
-    /// A board of up to this many points, with any options.
-    Points(u32),
+    /// An endgame of up to this many pieces, written as `5`, `3v2` or `KQKR`.
+    Pieces(u32),
+    /// A board whose shorter and longer side are at most these, with any options.
+    Within(u32, u32),
 }
 
 impl Coverage {
@@ -242,10 +245,14 @@ impl Sizes {
             Self::UpTo(most, wanted) => {
                 options == wanted && number(size).is_some_and(|n| n <= most)
             }
-            Self::Points(most) => size
+            Self::Pieces(most) => {
+                let count = |side: &str| number(side).map_or(side.len() as u64, u64::from);
+                options.is_empty() && size.split('v').map(count).sum::<u64>() <= most.into()
+            }
+            Self::Within(shorter, longer) => size
                 .split_once('x')
-                .and_then(|(width, height)| number(width)?.checked_mul(number(height)?))
-                .is_some_and(|points| points <= most),
+                .and_then(|(width, height)| number(width).zip(number(height)))
+                .is_some_and(|(a, b)| a.min(b) <= shorter && a.max(b) <= longer),
         }
     }
 }
@@ -277,7 +284,12 @@ mod tests {
         assert_eq!(level("sprouts:25/misere"), None);
         assert_eq!(level("nim:3,4/misere"), Some(Level::Strong));
         assert_eq!(level("nim:3,4/take-1,2/misere"), None);
-        assert_eq!(level("go:19x19"), None);
+        for game in ["go:6x5/simple-ko", "chess:7", "chess:KQRBKQR", "checkers:5v5"] {
+            assert!(level(game).is_some(), "{game}");
+        }
+        for game in ["go:19x19", "go:1x19", "chess:8", "chess:KQRBKQRB", "checkers:6v5"] {
+            assert_eq!(level(game), None, "{game}");
+        }
         assert_eq!(level("kalah"), None);
         assert_eq!(literature("sprouts:8").and_then(Finding::year), Some(1991));
     }

@@ -45,7 +45,7 @@ pub struct Othello {
 }
 
 /// Who gets the squares that are still empty when neither player can move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Scoring {
     /// The winner, as in tournaments.

@@ -55,7 +55,7 @@ pub(super) fn rows(position: &Position) -> ([usize; PICKED], usize) {
     (rows, FIRST_OUTPUT + discs)
 }
 
-/// The likely score of the mover, times [`POINT`](spielbaum_core::ability::POINT).
+/// The likely score of the mover, times [`ESTIMATE_SCALE`](spielbaum_core::ability::ESTIMATE_SCALE).
 #[inline(always)]
 pub(super) fn guess(position: &Position) -> i32 {
     let table = WEIGHTS.as_chunks::<WIDTH>().0;

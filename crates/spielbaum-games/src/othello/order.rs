@@ -1,6 +1,6 @@
 //! Which move to try first.
 
-use spielbaum_core::ability::{Dominance, Order, POINT};
+use spielbaum_core::ability::{Dominance, ESTIMATE_SCALE, Order};
 use spielbaum_core::{Game, Score};
 
 use super::bitboard::around;
@@ -50,7 +50,7 @@ impl Order<Position, Move> for Othello {
     #[inline(always)]
     fn estimate(&self, position: &Position) -> i32 {
         match self.ending(position) {
-            Some(ending) => POINT * ending.score(position.mover),
+            Some(ending) => ESTIMATE_SCALE * ending.score(position.mover),
             None => guess(position),
         }
     }

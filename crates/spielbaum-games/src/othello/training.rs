@@ -1,6 +1,6 @@
 //! Learning the weights of the network from self-play, by temporal differences.
 
-use spielbaum_core::ability::{POINT, Symmetry};
+use spielbaum_core::ability::{ESTIMATE_SCALE, Symmetry};
 use spielbaum_core::{Game, dispatch};
 use spielbaum_prob::Rng;
 
@@ -12,7 +12,7 @@ use crate::grid::Grid;
 const UNIT: f32 = 64.0;
 const MAX_WEIGHT: f32 = 127.0 / UNIT;
 /// The lead in discs that an output of 1 stands for.
-const LEAD: f32 = UNIT * UNIT / POINT as f32;
+const LEAD: f32 = UNIT * UNIT / ESTIMATE_SCALE as f32;
 const GAMES: u32 = 1_500_000;
 /// The size of a learning step at first. It falls evenly to zero.
 const RATE: f32 = 0.04;

@@ -52,6 +52,9 @@ impl<'g, G: Game> Certificate<'g, G> {
     /// The file cannot be read, or is damaged, newer or for another game; or the budget runs out.
     pub fn open(game: &'g G, path: impl AsRef<Path>, budget: &Budget) -> Result<Self, Error> {
         let path = path.as_ref();
+        if path.is_dir() {
+            return Err(Error::damaged(path, "is not a certificate: a certificate is a file"));
+        }
         let mut file = std::fs::File::open(path).map_err(Error::io(path))?;
         Self::read(game, &mut Reader::new(&mut file, path), &budget.start())
     }
@@ -111,7 +114,7 @@ impl<'g, G: Game> Certificate<'g, G> {
             if !numbers.block.is_empty() {
                 return Err(reader.damaged("has more moves than its strategy needs"));
             }
-            certificate = certificate.with(strategy);
+            certificate = certificate.with_strategy(strategy);
         }
         reader.end()?;
         Ok(certificate)

@@ -36,7 +36,7 @@ impl<'g, G: Game> Certificate<'g, G> {
     /// Adds a strategy, in place of any earlier one for the same player. It is read as a strategy
     /// for this certificate's game.
     #[must_use]
-    pub fn with(mut self, mut strategy: Strategy<'g, G>) -> Self {
+    pub fn with_strategy(mut self, mut strategy: Strategy<'g, G>) -> Self {
         strategy.game = self.game;
         let player = strategy.player();
         self.strategies[player.index()] = Some(strategy);
@@ -104,7 +104,7 @@ impl<'g, G: Game> Certificate<'g, G> {
             level: if value.outcome().is_some() { Level::Weak } else { Level::Unsolved },
             value,
             assurance: Assurance::Proved,
-            scope: format!(
+            account: format!(
                 "replayed {} positions against every reply, and searched {} leaves of at most \
                  {leaf_nodes} nodes",
                 replayed.positions, replayed.leaves

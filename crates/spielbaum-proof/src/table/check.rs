@@ -19,8 +19,9 @@ use crate::Error;
 
 const SHARD: u64 = 1 << 12;
 
-/// What [`Table::verify`] has proved.
+/// What [`Table::check`] has proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct TableReport {
     value: Option<Value>,
     positions: u64,
@@ -58,9 +59,9 @@ impl<G: Game> Table<'_, G> {
     /// `n` times for each entry. It holds one tier and its next tiers in memory, and uses threads.
     ///
     /// # Errors
-    /// [`Error::Invalid`] names a position whose entry is wrong or missing, or at which an ability
+    /// [`Flaw::Table`](crate::Flaw::Table) names a position whose entry is wrong or missing, or at which an ability
     /// is false. Otherwise a file is damaged, or the budget ran out.
-    pub fn verify(&self, budget: &Budget) -> Result<TableReport, Error> {
+    pub fn check(&self, budget: &Budget) -> Result<TableReport, Error> {
         let meter = budget.start();
         let slots = Slots::new(self, &meter)?;
         let mut tiers = BTreeSet::new();
@@ -90,7 +91,7 @@ impl<G: Game> Table<'_, G> {
             }
         }
         if let (Some(shared), Some(apart)) = (all.shared, all.apart) {
-            return Err(Error::Invalid(format!(
+            return Err(Error::wrong_table(format!(
                 "{shared:?} shares its slot with an image, but {apart:?} does not"
             )));
         }
@@ -168,7 +169,7 @@ impl<G: Game> Checker<'_, G> {
                 #[inline(always)]
                 || {
                     for slot in slots {
-                        self.check_slot((tier, slot), findings).map_err(Error::Invalid)?;
+                        self.check_slot((tier, slot), findings).map_err(Error::wrong_table)?;
                     }
                     Ok(())
                 },

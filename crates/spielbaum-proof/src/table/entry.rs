@@ -55,6 +55,7 @@ impl Entry {
     /// The entry as the winner sees it. Retrograde analysis settles the greatest of these first.
     #[inline]
     #[must_use]
+    #[doc(hidden)]
     pub const fn abs(self) -> Self {
         Self(self.0.abs())
     }

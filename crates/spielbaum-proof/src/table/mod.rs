@@ -1,14 +1,8 @@
 //! Tables: the value of every position, which makes a game strongly solved.
 //!
-//! Most users need only [`Table`], which `Retrograde` in `spielbaum-solve` builds. [`Tier`],
-//! [`PositionList`] and [`in_shards`] are for writing another builder.
-//!
-//! | The game has | Its table |
-//! |---|---|
-//! | an [`Index`] | has a compressed file for each tier, with a code for each slot |
-//! | no index | lists its positions, one for all images under a [`Symmetry`] |
-//! | no [`Encoding`] | works in memory, but cannot be saved |
-//! | a [`Pace`] | holds only outcomes and plies, and works scores out when it is probed |
+//! The crate's root exports what users need. The rest of this module, and the hidden methods of
+//! [`Table`], serve the builder in `spielbaum-solve`, which depends on this exact version. They may
+//! change in any release.
 
 mod census;
 mod check;
@@ -47,11 +41,20 @@ const CACHE: usize = 8 << 20;
 
 /// The value and the distance to the end for every position of a game, or of some of its tiers.
 ///
+/// `Retrograde` in `spielbaum-solve` builds one.
+///
+/// | The game has | Its table |
+/// |---|---|
+/// | an [`Index`] | has a compressed file for each tier, with a code for each slot |
+/// | no index | lists its positions, one for all images under a [`Symmetry`] |
+/// | no [`Encoding`] | works in memory, but cannot be saved |
+/// | a [`Pace`] | holds only outcomes and plies, and works scores out when it is probed |
+///
 /// A table lives in memory or in a folder. A probe unpacks one block of 32 KiB or so, and the
 /// latest 8 MiB of blocks are kept, so a table may be far larger than memory. Threads can share it.
 ///
 /// Opening a table checks that its files are whole and belong to the game, and reading a block
-/// checks its checksum. Only [`verify`](Self::verify) checks that the entries are true.
+/// checks its checksum. Only [`check`](Self::check) shows that the entries are true.
 pub struct Table<'g, G: Game> {
     game: &'g G,
     layout: Layout,
@@ -88,6 +91,7 @@ struct Cache {
 
 impl<'g, G: Game> Table<'g, G> {
     /// An empty table in memory, for a builder to fill.
+    #[doc(hidden)]
     pub fn new(game: &'g G) -> Self {
         let indexed = game.index().is_some();
         let folds =
@@ -199,12 +203,14 @@ impl<'g, G: Game> Table<'g, G> {
 
     /// The game's index, unless the table lists its positions.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn index(&self) -> Option<&'g (impl Index<G::Position> + use<'g, G>)> {
         self.game.index().filter(|_| self.layout.indexed)
     }
 
     /// The position that a [`PositionList`] of this table holds for `position`.
     #[inline]
+    #[doc(hidden)]
     pub fn listed_form(&self, position: G::Position) -> G::Position {
         match self.game.symmetry() {
             Some(symmetry) if self.layout.folded => symmetry.canonical(&position),
@@ -214,6 +220,7 @@ impl<'g, G: Game> Table<'g, G> {
 
     /// What a [`Tier`] of this table holds for `position` if the game has ended there.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn ending_entry(&self, position: &G::Position) -> Option<Entry> {
         let score = self.game.ending(position)?.score(self.game.mover(position));
         Some(Entry::new(if self.layout.paced { score.signum() } else { score }, 0))

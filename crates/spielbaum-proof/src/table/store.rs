@@ -58,6 +58,7 @@ impl<'g, G: Game> Table<'g, G> {
     ///
     /// # Errors
     /// As for [`open`](Self::open), and [`Error::Unsupported`] if the game has no encoding.
+    #[doc(hidden)]
     pub fn open_or_new(game: &'g G, folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
         if folder.is_file() {
@@ -216,10 +217,11 @@ impl<'g, G: Game> Table<'g, G> {
     }
 
     /// Claims that the table covers the start and the game's scope, or will when its builder is
-    /// done. From then on [`verify`](Self::verify) rejects it unless it does.
+    /// done. From then on [`check`](Self::check) rejects it unless it does.
     ///
     /// # Errors
     /// The table's folder cannot be written.
+    #[doc(hidden)]
     pub fn claim_whole(&mut self, meter: &Meter) -> Result<(), Error> {
         let claimed = std::mem::replace(&mut self.layout.whole, true);
         match &self.folder {
@@ -239,6 +241,7 @@ impl<'g, G: Game> Table<'g, G> {
     ///
     /// # Errors
     /// The tier is missing or damaged, or the budget ran out.
+    #[doc(hidden)]
     pub fn load_tier(&self, tier: u64, meter: &Meter) -> Result<(Tier, Reservation), Error> {
         let index = self.index().ok_or_else(no_index)?;
         let packed = self.tiers.get(&tier).ok_or_else(|| missing(&index.tier_name(tier)))?;
@@ -252,6 +255,7 @@ impl<'g, G: Game> Table<'g, G> {
     ///
     /// # Errors
     /// The table uses no index, the file cannot be written, or the budget ran out.
+    #[doc(hidden)]
     pub fn insert_tier(&mut self, number: u64, tier: &Tier, meter: &Meter) -> Result<u64, Error> {
         self.insert_codes(number, &tier.palette, |slot| tier.code(slot), meter)
     }
@@ -261,6 +265,7 @@ impl<'g, G: Game> Table<'g, G> {
     ///
     /// # Errors
     /// As for `insert_tier`.
+    #[doc(hidden)]
     pub fn insert_codes(
         &mut self,
         number: u64,
@@ -299,6 +304,7 @@ impl<'g, G: Game> Table<'g, G> {
     ///
     /// # Errors
     /// The table uses an index, its file is damaged, or the budget ran out.
+    #[doc(hidden)]
     pub fn load_list(&self, meter: &Meter) -> Result<(PositionList<G::Position>, Tier), Error> {
         let _copy = meter.reserve(self.memory())?;
         Ok(self.listed(meter)?.into_owned())
@@ -320,6 +326,7 @@ impl<'g, G: Game> Table<'g, G> {
     ///
     /// # Errors
     /// The table uses an index, the file cannot be written, or the budget ran out.
+    #[doc(hidden)]
     pub fn insert_list(
         &mut self,
         list: PositionList<G::Position>,
@@ -346,5 +353,5 @@ fn no_list() -> Error {
 }
 
 pub(super) fn missing(part: &str) -> Error {
-    Error::Invalid(format!("the table lacks {part}; building it again will finish it"))
+    Error::wrong_table(format!("the table lacks {part}; building it again will finish it"))
 }

@@ -1,6 +1,6 @@
 //! Short searches on a game's estimates, to order the moves whose subtrees are large.
 
-use spielbaum_core::ability::{Order, POINT};
+use spielbaum_core::ability::{ESTIMATE_SCALE, Order};
 use spielbaum_core::{Game, Score, dispatch};
 
 /// A game's wish is only a hint, and the budget is not looked at in here.
@@ -12,7 +12,7 @@ const MARGIN: Score = 6;
 /// What an estimate adds to the priority of a move that has to reach `target`.
 #[inline(always)]
 pub(super) fn merit(estimate: i32, target: Score) -> i32 {
-    let surplus = estimate.saturating_sub((target + MARGIN) * POINT);
+    let surplus = estimate.saturating_sub((target + MARGIN) * ESTIMATE_SCALE);
     if surplus > 0 { surplus / 8 * 3 } else { surplus }
 }
 

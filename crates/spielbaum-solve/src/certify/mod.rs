@@ -97,7 +97,7 @@ impl<'g, G: Game> Certifier<'g, G> {
                 }
                 filled => filled,
             };
-            certificate = certificate.with(strategy?);
+            certificate = certificate.with_strategy(strategy?);
         }
         Ok(certificate)
     }

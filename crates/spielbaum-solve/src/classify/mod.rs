@@ -101,9 +101,8 @@ impl<'g, G: Game> Inquiry<'g, G> {
                 meter.absorb(solution.cost());
                 this.learn(solution.value())?;
                 solution.limit().map_or(Ok(()), Err)?;
-                let what = if precision == Precision::Outcome { "outcome" } else { "score" };
                 let account =
-                    format!("{} found the {what}; nothing checks a search", solver.name());
+                    format!("{} found the {precision}; nothing checks a search", solver.name());
                 Ok((Level::Weak, solution.value(), account))
             })
         };
@@ -138,7 +137,7 @@ impl<'g, G: Game> Inquiry<'g, G> {
         let mut builder = Retrograde::new(self.game);
         meter.absorb(builder.build(&meter.remaining())?);
         let table = builder.into_table();
-        let report = table.verify(&meter.remaining())?;
+        let report = table.check(&meter.remaining())?;
         meter.absorb(report.cost());
         let value = report.value().ok_or_else(|| Error::Unsupported {
             solver: Method::Retrograde.name(),
@@ -175,9 +174,11 @@ impl<'g, G: Game> Inquiry<'g, G> {
     fn learn(&mut self, value: Value) -> Result<(), Error> {
         let known = self.found.value;
         let scores = known.scores().intersect(value.seen_by(known.player()).scores());
-        if scores.lower() > scores.upper() {
+        if scores.is_empty() {
             return Err(Error::Rules(format!(
-                "its start was shown to be both {known} and {value}"
+                "the score of its start was shown to be both {} and {}",
+                known.scores(),
+                value.seen_by(known.player()).scores()
             )));
         }
         self.found.value = Value::new(known.player(), scores);
@@ -187,7 +188,7 @@ impl<'g, G: Game> Inquiry<'g, G> {
 
 fn shown(verdict: Verdict, meter: &Meter) -> Result<Shown, Error> {
     meter.absorb(verdict.cost());
-    Ok((verdict.level(), verdict.value(), verdict.scope().to_owned()))
+    Ok((verdict.level(), verdict.value(), verdict.account().to_owned()))
 }
 
 fn share(mut budget: Budget, parts: u32) -> Budget {

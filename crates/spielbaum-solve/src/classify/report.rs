@@ -48,6 +48,7 @@ impl fmt::Display for Evidence {
 
 /// One try at one kind of evidence.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Attempt {
     pub(super) evidence: Evidence,
     pub(super) succeeded: bool,

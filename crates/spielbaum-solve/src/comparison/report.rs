@@ -8,6 +8,7 @@ use crate::{Error, Solution};
 
 /// One run of a [`Comparison`](crate::Comparison).
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Trial {
     name: String,
     value: Value,
@@ -45,6 +46,7 @@ impl Trial {
 /// The runs of a [`Comparison`](crate::Comparison), which agree with each other. They display as
 /// a table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Trials(Vec<Trial>);
 
 impl Trials {
@@ -59,14 +61,15 @@ impl Trials {
     }
 
     pub(super) fn add(&mut self, trial: Trial) -> Result<(), Error> {
-        let contradicts = |earlier: &&Trial| {
-            let common = earlier.value.scores().intersect(trial.value.scores());
-            common.lower() > common.upper()
-        };
+        let contradicts =
+            |earlier: &&Trial| earlier.value.scores().intersect(trial.value.scores()).is_empty();
         if let Some(earlier) = self.iter().find(contradicts) {
             return Err(Error::Rules(format!(
-                "`{}` finds {}, but `{}` finds {}",
-                earlier.name, earlier.value, trial.name, trial.value
+                "`{}` finds that the mover scores {}, but `{}` finds {}",
+                earlier.name,
+                earlier.value.scores(),
+                trial.name,
+                trial.value.scores()
             )));
         }
         self.0.push(trial);

@@ -11,7 +11,7 @@ mod tally;
 use std::fmt;
 use std::sync::atomic::AtomicBool;
 
-use spielbaum_core::ability::{Conflicts, Encoding};
+use spielbaum_core::ability::Conflicts;
 use spielbaum_core::{Budget, Game, Limit, Meter, Precision, ScoreRange, Value};
 
 use crate::{Checkpoint, Error, Solution, Solver};
@@ -115,8 +115,8 @@ impl<G: Game> Solver<G> for ConflictSearch<'_, G> {
         let mover = game.mover(position);
         let solution = |scores| Solution::new(Value::new(mover, scores), meter.cost());
         let unknown = |limit| Ok(solution(ScoreRange::new(-1, 1)).with_limit(Some(limit)));
-        if let Some(ending) = game.ending(position) {
-            return Ok(solution(ScoreRange::exact(ending.score(mover))));
+        if let Some(solution) = Solution::of_ending(game, position, &meter) {
+            return Ok(solution);
         }
         if let Err(limit) = meter.admit(game, position) {
             return unknown(limit);
@@ -136,25 +136,14 @@ impl<G: Game> Solver<G> for ConflictSearch<'_, G> {
 
     /// Holds the score of each position that was settled within three plies of a root.
     fn checkpoint(&self) -> Result<Checkpoint, Error> {
-        let mut checkpoint = Checkpoint::new(NAME, self.game)?;
-        if let Some(encoding) = self.game.encoding() {
-            for (position, &wins) in &self.settled {
-                let mut bytes = Vec::new();
-                encoding.encode(position, &mut bytes);
-                checkpoint.insert(bytes, ScoreRange::exact(if wins { 1 } else { -1 }));
-            }
-        }
-        Ok(checkpoint)
+        let score = |wins| ScoreRange::exact(if wins { 1 } else { -1 });
+        let settled = self.settled.iter().map(|(position, &wins)| (position, score(wins)));
+        Checkpoint::of_positions(NAME, self.game, settled)
     }
 
     fn resume(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
-        for (bytes, scores) in checkpoint.entries(NAME, self.game)? {
-            let position = self.game.encoding().and_then(|encoding| encoding.decode(bytes));
-            let (Some(position), Some(score)) = (position, scores.score()) else {
-                return Err(Error::Checkpoint("an entry is not a position with its score".into()));
-            };
-            self.settled.insert(position, score > 0);
-        }
+        let settled = checkpoint.positions(NAME, self.game, |scores| Some(scores.score()? > 0))?;
+        self.settled.extend(settled);
         Ok(())
     }
 }

@@ -52,7 +52,7 @@ use crate::{Error, Solution, Solver};
 ///
 /// let table = retrograde.table();
 /// assert_eq!(table.best_move(&game.start())?, Some(1));
-/// assert_eq!(table.verify(&Budget::new())?.value().unwrap().outcome(), Some(Outcome::Win));
+/// assert_eq!(table.check(&Budget::new())?.value().unwrap().outcome(), Some(Outcome::Win));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]

@@ -49,7 +49,7 @@ proptest! {
                 prop_assert_eq!(best.is_some(), game.ending(position).is_none());
                 prop_assert!(best.is_none_or(|mv| game.is_best(position, mv, Precision::Distance)));
             }
-            let value = table.verify(&budget).unwrap().value().unwrap();
+            let value = table.check(&budget).unwrap().value().unwrap();
             prop_assert_eq!(value.score(), Some(game.score(&game.start())));
 
             let census = table.census(&budget).unwrap();

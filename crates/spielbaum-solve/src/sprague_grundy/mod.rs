@@ -5,7 +5,7 @@ mod search;
 
 use std::fmt;
 
-use spielbaum_core::ability::{Dominance, Encoding, Sums};
+use spielbaum_core::ability::{Dominance, Sums};
 use spielbaum_core::{Budget, Game, Limit, Meter, Precision, Score, ScoreRange, Value};
 
 use crate::{Checkpoint, Error, Solution, Solver};
@@ -163,8 +163,8 @@ impl<G: Game> Solver<G> for SpragueGrundy<'_, G> {
         meter.phase("searching the parts", None);
         let mover = self.game.mover(position);
         let solution = |scores| Solution::new(Value::new(mover, scores), meter.cost());
-        if let Some(ending) = self.game.ending(position) {
-            return Ok(solution(ScoreRange::exact(ending.score(mover))));
+        if let Some(solution) = Solution::of_ending(self.game, position, &meter) {
+            return Ok(solution);
         }
         let mut scores = ScoreRange::new(-1, 1);
         let best = self.score(position, &meter).and_then(|score| {
@@ -184,30 +184,18 @@ impl<G: Game> Solver<G> for SpragueGrundy<'_, G> {
 
     /// Holds the range of nimbers of each part for which some are ruled out.
     fn checkpoint(&self) -> Result<Checkpoint, Error> {
-        let mut checkpoint = Checkpoint::new(NAME, self.game)?;
-        for (part, record) in
-            self.parts.recorded().filter(|(_, record)| record.exact || record.floor > 0)
-        {
-            let floor = Score::try_from(record.floor).ok().filter(|&floor| floor < Score::MAX);
-            if let (Some(floor), Some(encoding)) = (floor, self.game.encoding()) {
-                let mut bytes = Vec::new();
-                encoding.encode(part, &mut bytes);
-                checkpoint.insert(
-                    bytes,
-                    ScoreRange::new(floor, if record.exact { floor } else { Score::MAX }),
-                );
-            }
-        }
-        Ok(checkpoint)
+        let known = self.parts.recorded().filter(|(_, record)| record.exact || record.floor > 0);
+        let ranges = known.filter_map(|(part, record)| {
+            let floor = Score::try_from(record.floor).ok().filter(|&floor| floor < Score::MAX)?;
+            Some((part, ScoreRange::new(floor, if record.exact { floor } else { Score::MAX })))
+        });
+        Checkpoint::of_positions(NAME, self.game, ranges)
     }
 
     fn resume(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
         let (game, sums) = (self.game, self.sums()?);
-        for (bytes, nimbers) in checkpoint.entries(NAME, game)? {
-            let part = game.encoding().and_then(|encoding| encoding.decode(bytes));
-            let (Some(part), Ok(floor)) = (part, u64::try_from(nimbers.lower())) else {
-                return Err(Error::Checkpoint("an entry is not a part with its nimbers".into()));
-            };
+        let read = |nimbers: ScoreRange| Some((u64::try_from(nimbers.lower()).ok()?, nimbers));
+        for (part, (floor, nimbers)) in checkpoint.positions(NAME, game, read)? {
             let id = self.parts.intern(game, sums, part);
             match nimbers.score() {
                 Some(_) => self.parts.learn(id, floor, Verdict::Equal),

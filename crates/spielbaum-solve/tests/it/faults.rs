@@ -377,10 +377,10 @@ fn wrong_entries_in_a_published_database() {
             let entry = |n: usize| if n as u64 == slot { wrong } else { tier.get(n as u64) };
             let altered = Tier::from_entries((0..tier.slots() as usize).map(entry));
             table.insert_tier(number, &altered, &meter).unwrap();
-            let rejected = table.verify(&budget).map_err(Error::from);
+            let rejected = table.check(&budget).map_err(Error::from);
             assert!(matches!(rejected, Err(Error::Proof(_))), "{wrong:?} after `{text}`");
         }
         table.insert_tier(number, &tier, &meter).unwrap();
-        table.verify(&budget).unwrap();
+        table.check(&budget).unwrap();
     }
 }

@@ -60,12 +60,16 @@ pub(super) enum Depth {
 
 /// Runs a check, and counts a panic as a flaw.
 pub(super) fn guard(subject: Subject, check: &mut dyn FnMut() -> Verdict) -> Result<(), Flaw> {
-    let verdict = catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|panic| {
+    caught(check).map_err(|message| Flaw { subject, message })
+}
+
+/// The verdict of a check, or the message with which it panics.
+pub(super) fn caught(check: &mut dyn FnMut() -> Verdict) -> Verdict {
+    catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
         Err(format!("it panics: {}", text.unwrap_or("no message")))
-    });
-    verdict.map_err(|message| Flaw { subject, message })
+    })
 }
 
 /// An arbitrary number that is the same whenever `position` is, so that a fault shows again.

@@ -6,7 +6,7 @@ use spielbaum_core::Game;
 use spielbaum_core::ability::{Encoding, Notation};
 use spielbaum_core::notation::{parse_move, parse_position};
 
-use super::examiner::{Verdict, luck, some_of};
+use super::examiner::{Verdict, caught, luck, some_of};
 use super::rules;
 
 pub(super) fn notation<G: Game>(game: &G, at: &G::Position) -> Verdict {
@@ -33,8 +33,13 @@ pub(super) fn notation<G: Game>(game: &G, at: &G::Position) -> Verdict {
         // Damaged text may be refused or mean another position, but must cause no panic.
         if let Some((cut, _)) = text.char_indices().nth(luck(at) % text.len().max(1)) {
             let (head, tail) = text.split_at(cut);
-            let _ =
-                [head, tail, &format!("{head}ß{tail}")].map(|text| notation.read_position(text));
+            for text in [head, tail, &format!("{head}ß{tail}")] {
+                caught(&mut || {
+                    let _ = notation.read_position(text);
+                    Ok(())
+                })
+                .map_err(|flaw| format!("given the damaged text `{text}`, {flaw}"))?;
+            }
         }
     }
     Ok(())
@@ -57,11 +62,17 @@ pub(super) fn encoding<G: Game>(game: &G, at: &G::Position) -> Verdict {
         damaged.extend([shorter.to_vec(), flipped]);
     }
     for bytes in damaged {
-        let Some(position) = encoding.decode(&bytes) else { continue };
+        let mut decoded = None;
+        caught(&mut || {
+            decoded = encoding.decode(&bytes);
+            Ok(())
+        })
+        .map_err(|flaw| format!("given the damaged bytes {bytes:?}, {flaw}"))?;
+        let Some(position) = decoded else { continue };
         let mut own = Vec::new();
         encoding.encode(&position, &mut own);
         require!(own == bytes, "{bytes:?} is decoded as {position:?}, whose bytes are {own:?}");
-        rules::contract(game, &position)
+        caught(&mut || rules::contract(game, &position))
             .map_err(|flaw| format!("{bytes:?} is decoded as {position:?}, where {flaw}"))?;
     }
     Ok(())

@@ -49,9 +49,9 @@ faults! {
         Draw "`without_draws`";
     broken_notation: Subject::Ability(Ability::Notation), SharedName "both called",
         NameWithSpace "would read", FinalLineBreak "line break", MisreadPosition "is written",
-        PanicOnText "panics";
+        PanicOnText "given the damaged text";
     broken_encoding: Subject::Ability(Ability::Encoding), BytesWithoutMover "decoded as",
-        OverwrittenBytes "append", TrailingBytes "whose bytes are", PanicOnBytes "panics";
+        OverwrittenBytes "append", TrailingBytes "whose bytes are", PanicOnBytes "given the damaged bytes";
     broken_symmetry: Subject::Ability(Ability::Symmetry), NoIdentity "identity",
         FalseSymmetry "no move like", ForeignCanonical "not an image",
         UnsteadyCanonical "that of the image";

@@ -133,7 +133,7 @@ impl<G: Game + 'static> AnyEvidence for Erased<G> {
     }
 
     fn check_table(&self, folder: &Path, budget: &Budget) -> Result<TableReport, proof::Error> {
-        Table::open(&self.0, folder)?.verify(budget)
+        Table::open(&self.0, folder)?.check(budget)
     }
 
     fn check_theory(&self, budget: &Budget) -> Result<Verdict, proof::Error> {

@@ -31,7 +31,7 @@ impl Position {
     }
 
     fn get<G: Game + 'static>(&self) -> &G::Position {
-        self.0.downcast_ref().expect("a command has one game, which made all its positions")
+        self.0.downcast_ref().expect("the games of a command have one type")
     }
 }
 

@@ -3,7 +3,7 @@
 mod engine;
 
 use std::io::{self, BufRead, IsTerminal, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use spielbaum::{Ending, Outcome, Player, Value};
 
@@ -43,14 +43,24 @@ pub(crate) struct Play {
 }
 
 impl Play {
-    pub(super) fn run(self, game: &dyn AnyGame, cx: &Context) -> Result<(), Failure> {
+    pub(super) fn stored(&self) -> Option<&Path> {
+        self.table.as_deref().or(self.proof.as_deref())
+    }
+
+    /// `owner` is the game that the [stored](Self::stored) table or certificate is for.
+    pub(super) fn run(
+        self,
+        game: &dyn AnyGame,
+        owner: &dyn AnyGame,
+        cx: &Context,
+    ) -> Result<(), Failure> {
         if cx.json() {
             return Err(Failure::usage("play is a dialogue and has no --json; see solve"));
         }
         // With no handler for Ctrl-C, it ends the game at once, at the prompt too.
         let budget = cx.limits().clone();
         let (position, claim, book) = match &self.proof {
-            Some(path) => game.book(path, &budget).map(|(p, v, book)| (p, Some(v), Some(book)))?,
+            Some(path) => owner.book(path, &budget).map(|(p, v, book)| (p, Some(v), Some(book)))?,
             None => (game.position(self.position.as_deref().unwrap_or_default())?, None, None),
         };
         let human = self.side.map_or_else(|| game.mover(&position), Player::from);
@@ -58,7 +68,7 @@ impl Play {
         if claim.is_none() {
             cx.print("Solving the position; a large game takes a while, and Ctrl-C gives up.")?;
         }
-        let mut engine = Engine::new(game, self.table.as_deref(), book, &position, budget)?;
+        let mut engine = Engine::new(owner, self.table.as_deref(), book, &position, budget)?;
         let value = match claim {
             Some(claim) => claim,
             None => engine.solve(&position)?.value,

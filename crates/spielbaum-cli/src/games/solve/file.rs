@@ -125,8 +125,7 @@ fn agrees(line: &Line, report: &Report) -> Option<bool> {
         Some(outcome) if !report.with_score => outcome.into(),
         _ => value.scores(),
     };
-    let common = found.intersect(expected);
-    let agrees = common.lower() <= common.upper();
+    let agrees = !found.intersect(expected).is_empty();
     (!agrees || report.answer.limit.is_none()).then_some(agrees)
 }
 
@@ -143,7 +142,7 @@ fn print(
         match (range.score(), outcome.filter(|&outcome| range == outcome.into())) {
             (Some(score), _) => json!(score),
             (None, Some(outcome)) => json!(outcome.to_string()),
-            (None, None) => json!(words::scores(range)),
+            (None, None) => json!(range.to_string()),
         }
     });
     let mut json =

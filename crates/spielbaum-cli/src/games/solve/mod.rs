@@ -22,7 +22,7 @@ pub(crate) struct Solve {
     /// Solve this position [default: the start]
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     position: Option<String>,
-    /// Solve each line of a file, and compare with any value that the line gives
+    /// Solve each line of a file, and compare with any value that it gives, as in `POSITION; win`
     #[arg(long, value_name = "FILE", conflicts_with = "position")]
     positions: Option<PathBuf>,
     /// Find the exact score, not only who wins
@@ -40,7 +40,7 @@ pub(crate) struct Solve {
     /// Fix the size of the transposition table, such as 64MiB [default: it grows as needed]
     #[arg(long, value_name = "SIZE", value_parser = number::bytes)]
     table_size: Option<u64>,
-    /// Look the answer up in a table that `table` has stored
+    /// Look the answer up in a table that `table` has stored, and add to it what is missing
     #[arg(long, value_name = "DIR", conflicts_with_all = ["solver", "table_size", "resume"])]
     table: Option<PathBuf>,
     /// Store a certificate for `verify`. With --positions this is a folder, with a file for each line
@@ -68,7 +68,17 @@ fn leaf_nodes(text: &str) -> Result<u32, String> {
 }
 
 impl Solve {
-    pub(super) fn run(self, game: &dyn AnyGame, cx: &Context) -> Result<(), Failure> {
+    pub(super) fn stored(&self) -> Option<&Path> {
+        self.table.as_deref()
+    }
+
+    /// `owner` is the game that the [stored](Self::stored) table is for.
+    pub(super) fn run(
+        self,
+        game: &dyn AnyGame,
+        owner: &dyn AnyGame,
+        cx: &Context,
+    ) -> Result<(), Failure> {
         if self.proof.is_some() {
             words::storable(game)?;
         }
@@ -78,7 +88,7 @@ impl Solve {
             return Err(Failure::usage(format!("{game} has no nimbers: {cause}")));
         }
         let solver = &mut *match &self.table {
-            Some(folder) => game.table_solver(folder)?,
+            Some(folder) => owner.table_solver(folder)?,
             None => game.solver(self.solver, self.table_size),
         };
         if let Some(path) = &self.positions {

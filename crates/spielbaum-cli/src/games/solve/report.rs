@@ -85,7 +85,7 @@ impl Report {
         let turn = if game.ending(position).is_some() { "game over" } else { "to move" };
         let (outcome, mover) = (words::outcome(answer.value), game.mover(position));
         facts.push(("value", format!("{outcome} for the {mover} player ({turn})")));
-        facts.extend(self.with_score.then(|| ("score", words::scores(answer.value.scores()))));
+        facts.extend(self.with_score.then(|| ("score", answer.value.scores().to_string())));
         facts.extend(answer.plies.filter(|&n| n > 0).map(|n| ("ends in", words::plies(n))));
         facts.extend(self.nimber.map(|nimber| ("nimber", nimber.to_string())));
         let best = if answer.limit.is_some() { "best so far" } else { "best move" };

@@ -61,7 +61,9 @@ fn a_wrong_line_is_a_mismatch_and_a_broken_one_stops_all() {
     let folder = Folder::new()
         .with("wrong", "4455 18\n44556 -17\n4455 win\n")
         .with("broken", "4455 18\n\n4485 1\n")
-        .with("first", "4485 1\n4455 18\n");
+        .with("first", "4485 1\n4455 18\n")
+        .with("empty", "# nothing yet\n");
+    folder.spielbaum("solve connect-four --positions empty").fails(2, "empty has no positions");
     let run = folder.spielbaum("solve connect-four --positions wrong --score --json");
     let lines = run.fails(1, "1 of 3 expected values are wrong, the first on line 2").json_lines();
     assert_eq!(lines.iter().map(|line| &line["agrees"]).collect::<Vec<_>>(), [true, false, true]);

@@ -226,7 +226,9 @@ impl<'t, G: Game> Reach<'t, G> {
                 },
             );
         }
-        gap.map_or(Ok(()), |child| Err(Error::Invalid(format!("no entry stands for {child:?}"))))
+        gap.map_or(Ok(()), |child| {
+            Err(Error::wrong_table(format!("no entry stands for {child:?}")))
+        })
     }
 
     /// Counts the reached positions in some slots.

@@ -81,7 +81,7 @@ fn a_true_theory_solves_a_huge_game_strongly_and_states_its_range() {
     assert_eq!(found.value().outcome(), Some(Outcome::Win));
     let verdict = check_theory(&game, &budget()).unwrap();
     assert_eq!(verdict.assurance(), Assurance::Tested);
-    assert!(verdict.scope().contains("all 198 unfinished positions"), "{}", verdict.scope());
+    assert!(verdict.account().contains("all 198 unfinished positions"), "{}", verdict.account());
     let solution = ByTheory::new(&game).solve(&game.start(), Precision::Outcome, &budget());
     assert_eq!(solution.unwrap().best(), Some(2));
 }

@@ -87,6 +87,9 @@ fn a_full_disk_leaves_the_earlier_file_whole() {
     assert_eq!(std::fs::read(&path).unwrap(), VERSION_1);
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 
+    let error = Certificate::open(&game, folder.path(), &budget()).unwrap_err();
+    assert!(error.to_string().ends_with("a certificate is a file"), "{error}");
+
     let written = certificate.save(&path, &budget()).unwrap().disk;
     assert_eq!(written, path.metadata().unwrap().len());
     assert!(Certificate::open(&game, &path, &budget()).unwrap().check(&budget()).is_ok());

@@ -15,7 +15,8 @@ const FIRST: Player = Player::First;
 const SECOND: Player = Player::Second;
 
 fn checked<G: Game>(game: &G, strategy: Strategy<G>) -> Result<Verdict, Flaw> {
-    let bytes = Certificate::new(game, game.start()).with(strategy).to_bytes(&budget()).unwrap();
+    let bytes =
+        Certificate::new(game, game.start()).with_strategy(strategy).to_bytes(&budget()).unwrap();
     let read = Certificate::from_bytes(game, &bytes, &budget()).unwrap();
     read.check(&budget()).map_err(|error| match error {
         Error::Flaw(flaw) => flaw,
@@ -213,7 +214,7 @@ fn a_random_strategy_is_accepted_for_exactly_what_it_achieves() {
                 strategy.insert_move(&at, moves[at.0 as usize]).unwrap();
                 strategy.insert_replies(&(at.0, player.other()));
             }
-            Certificate::new(&game, game.start()).with(strategy).check(&budget()).is_ok()
+            Certificate::new(&game, game.start()).with_strategy(strategy).check(&budget()).is_ok()
         };
         let worst = worst_score(&game, player, &moves);
         assert!(accepts(worst) && !accepts(worst + 1), "{moves:?} for {player} in {game:?}");

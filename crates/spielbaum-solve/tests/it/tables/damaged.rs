@@ -60,7 +60,7 @@ fn a_field_changed_under_a_right_checksum_never_gives_a_wrong_value() {
 
                 let budget = Budget::new().with_memory(1 << 20).with_threads(1);
                 let table = Table::from_bytes(game, &files);
-                match table.and_then(|table| table.verify(&budget).map(|_| table)) {
+                match table.and_then(|table| table.check(&budget).map(|_| table)) {
                     Err(error) => assert!(error.is_rejection(), "byte {at}: {error}"),
                     Ok(table) => {
                         let start = game.start();
@@ -80,7 +80,7 @@ fn a_renamed_tier_is_refused_and_other_files_are_ignored() {
     for name in [".DS_Store", "notes.txt", "tier-0000000000000001 (copy).spielbaum"] {
         fs::write(folder.path().join(name), "?").unwrap();
     }
-    Table::open(&game, &folder).unwrap().verify(&Budget::new()).unwrap();
+    Table::open(&game, &folder).unwrap().check(&Budget::new()).unwrap();
     fs::rename(tier(2), tier(3)).unwrap();
     assert!(Table::open(&game, &folder).unwrap_err().to_string().contains("was renamed"));
 }
@@ -91,13 +91,13 @@ fn tables_of_format_version_1_open_whole() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/tables/version-1");
     let chess = Chess::endgame("KQK").unwrap();
     let table = Table::open(&chess, folder.join("chess-KQK")).unwrap();
-    assert_eq!(table.verify(&Budget::new()).unwrap().positions(), 462 + 18_081 + 28_056);
+    assert_eq!(table.check(&Budget::new()).unwrap().positions(), 462 + 18_081 + 28_056);
     let mate = "k7/7Q/1K6/8/8/8/8/8 w".parse().unwrap();
     assert_eq!(table.probe(&mate).unwrap(), Some(Entry::new(1, 1)));
 
     // The game has gained an index since its positions were listed.
     let table = Table::open(&Heaps::INDEXED, folder.join("two-heaps")).unwrap();
-    assert!(table.index().is_none() && table.verify(&Budget::new()).unwrap().value().is_some());
+    assert!(table.index().is_none() && table.check(&Budget::new()).unwrap().value().is_some());
     assert_eq!(table.probe(&([2, 1], Player::Second)).unwrap(), Some(Entry::new(1, 3)));
 }
 

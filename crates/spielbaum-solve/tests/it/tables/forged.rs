@@ -49,8 +49,8 @@ proptest! {
             let entry = slot.get_mut(entries);
             *entry = lies(*entry)[lie];
         });
-        let verified = table.verify(&Budget::new().with_threads(1));
-        prop_assert!(matches!(verified, Err(Error::Invalid(_))), "{verified:?}");
+        let verified = table.check(&Budget::new().with_threads(1));
+        prop_assert!(matches!(verified, Err(Error::Flaw(spielbaum_proof::Flaw::Table(_)))), "{verified:?}");
     }
 }
 

@@ -19,7 +19,7 @@ fn build<G: Game>(game: &G) -> Table<'_, G> {
 /// Why the table with these files is rejected.
 #[track_caller]
 fn rejection<G: Game>(game: &G, files: &[Vec<u8>]) -> String {
-    let verified = Table::from_bytes(game, files).and_then(|table| table.verify(&Budget::new()));
+    let verified = Table::from_bytes(game, files).and_then(|table| table.check(&Budget::new()));
     let error = verified.unwrap_err();
     assert!(error.is_rejection(), "{error}");
     error.to_string()

@@ -17,7 +17,7 @@ fn connect_four_comes_out_the_same_with_and_without_an_index() {
     let census = indexed.census(&Budget::new()).unwrap();
     assert_eq!(census.plain().positions(), 161_029);
     assert_eq!(
-        indexed.verify(&Budget::new()).unwrap().value().unwrap().outcome(),
+        indexed.check(&Budget::new()).unwrap().value().unwrap().outcome(),
         Some(Outcome::Draw)
     );
 
@@ -57,7 +57,7 @@ fn the_table_mates_in_the_promised_plies_also_with_a_right_to_castle() {
         }
         assert_eq!(game.ending(&position), Some(Ending::win(winner)));
     }
-    solver.table().verify(&Budget::new()).unwrap();
+    solver.table().check(&Budget::new()).unwrap();
 }
 
 #[test]
@@ -69,5 +69,5 @@ fn a_tier_may_have_more_distances_than_a_byte_counts() {
         .with_abilities(&[Ability::Index, Ability::Unmoves]);
     let table = build(&game);
     assert_eq!(table.probe(&game.start()).unwrap(), Some(Entry::new(1, LENGTH)));
-    table.verify(&Budget::new()).unwrap();
+    table.check(&Budget::new()).unwrap();
 }
