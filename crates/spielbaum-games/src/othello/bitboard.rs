@@ -53,17 +53,44 @@ pub(super) fn moves(own: u64, other: u64, board: u64) -> u64 {
     union(ends) & board & !(own | other)
 }
 
-/// The discs of `other` that a move of `own` on `square` turns over.
+/// For each square and line, the squares beyond it upwards and downwards. A pass has none.
+static RAYS: [[Lanes; 2]; 65] = {
+    let mut rays = [[[0; 4]; 2]; 65];
+    let mut place = 0;
+    while place < 64 * 4 {
+        let (square, lane) = (place / 4, place % 4);
+        let (mut up, mut down) = (1_u64 << square, 1_u64 << square);
+        while up | down != 0 {
+            up = up << STEPS[lane] & HAS_LOWER[lane];
+            down = down >> STEPS[lane] & HAS_HIGHER[lane];
+            rays[square][0][lane] |= up;
+            rays[square][1][lane] |= down;
+        }
+        place += 1;
+    }
+    rays
+};
+
+/// The discs of `other` that a move of `own` on `square` turns over. Square 64 turns none.
 #[inline(always)]
-pub(super) fn flips(own: u64, other: u64, square: u64) -> u64 {
+pub(super) fn flips(own: u64, other: u64, square: usize) -> u64 {
+    let [ups, downs] = &RAYS[square.min(64)];
     union(lanes(
         #[inline(always)]
         |lane, step| {
-            let (up, down) = runs(square, other & INNER[lane], step);
-            let closed = |run: u64, end: u64| if end & own == 0 { 0 } else { run };
-            closed(up, up << step) | closed(down, down >> step)
+            // A run ends at the first square of the ray that is not the other player's. Upwards a
+            // borrow finds that square, and downwards all that lies beyond it is smeared over.
+            let stops = ups[lane] & !other;
+            let up = ups[lane] & (stops ^ stops.wrapping_sub(1));
+            let mut beyond = downs[lane] & !other;
+            for distance in [step, 2 * step, 4 * step] {
+                beyond |= beyond >> distance;
+            }
+            let down = downs[lane] & !(beyond >> step);
+            let closed = |run: u64| if run & own == 0 { 0 } else { run };
+            closed(up) | closed(down)
         },
-    ))
+    )) & other
 }
 
 /// `set` and the squares next to it.
@@ -163,7 +190,7 @@ mod tests {
             let legal = moves(own, other, !0);
             for square in (!(own | other)).cells() {
                 let expected = plain_flips(own, other, square);
-                prop_assert_eq!(flips(own, other, 1 << square), expected);
+                prop_assert_eq!(flips(own, other, square), expected);
                 prop_assert_eq!(legal.has(square), expected != 0);
                 prop_assert_eq!(stable(other, !(own | other), &line_ends(!0)) & expected, 0);
             }

@@ -20,7 +20,8 @@ impl Othello {
 
     /// The score of `own`, who is to move, with one empty square left.
     #[inline(always)]
-    fn last_square(&self, own: u64, other: u64, square: u64) -> Score {
+    fn last_square(&self, own: u64, other: u64, empty: u64) -> Score {
+        let square = empty.trailing_zeros() as usize;
         let lead = count(own) - count(other);
         match count(flips(own, other, square)) {
             0 => match count(flips(other, own, square)) {
@@ -36,8 +37,8 @@ impl Othello {
     fn last_two_squares(&self, position: &Position, target: Score) -> ScoreRange {
         let Position { own, other, moves, .. } = *position;
         let mut best = Score::MIN;
-        for square in moves.cells().map(u64::bit) {
-            let flips = flips(own, other, square);
+        for square in moves.cells() {
+            let (flips, square) = (flips(own, other, square), u64::bit(square));
             let rest = self.empty(position) ^ square;
             best = best.max(-self.last_square(other ^ flips, own | flips | square, rest));
             if best >= target {

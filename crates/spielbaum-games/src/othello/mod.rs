@@ -211,7 +211,7 @@ impl Game for Othello {
     fn play(&self, position: &Position, mv: Move) -> Position {
         let Position { own, other, mover, .. } = *position;
         let square = 1_u64.unbounded_shl(mv.0.into());
-        let flips = bitboard::flips(own, other, square);
+        let flips = bitboard::flips(own, other, mv.0.into());
         self.position(other ^ flips, own | flips | square, mover.other())
     }
 

@@ -43,7 +43,7 @@ impl Order<Position, Move> for Othello {
     #[inline(always)]
     fn lookahead(&self, position: &Position) -> Option<u32> {
         let empty = self.empty(position).count();
-        let plies = empty.saturating_sub(13) / 2 + (empty.saturating_sub(22) / 2).min(2);
+        let plies = empty.saturating_sub(15) / 2 + (empty.saturating_sub(22) / 2).min(2);
         (self.board == BOARD && empty > 8).then_some(plies)
     }
 
