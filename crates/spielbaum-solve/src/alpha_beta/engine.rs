@@ -130,7 +130,7 @@ fn seed<G: Game>(
 ) {
     for (position, &range) in &*milestones.get_mut().unwrap_or_else(PoisonError::into_inner) {
         let (name, position) = knowledge.name(position.clone());
-        let entry = Entry { range: knowledge.mode.inward(range), work: Entry::MAX_WORK, hint: 0 };
+        let entry = Entry { range: knowledge.mode.inward(range), work: Entry::MAX_WORK };
         table.put(knowledge.game, name, &position, entry);
     }
 }

@@ -9,6 +9,13 @@ const BEYOND: i32 = i32::MAX;
 /// A lead of this many points over the target is taken as safe.
 const MARGIN: Score = 6;
 
+/// How far to look where a game wishes for `wish` plies. Where no cut-off is expected, the order
+/// matters only if that expectation is wrong, and a far shorter look will do.
+#[inline(always)]
+pub(super) fn plies(wish: u32, expects_cut_off: bool) -> Option<u32> {
+    if expects_cut_off { Some(wish) } else { (wish > 0).then_some(wish.saturating_sub(4)) }
+}
+
 /// What an estimate adds to the priority of a move that has to reach `target`.
 #[inline(always)]
 pub(super) fn merit(estimate: i32, target: Score) -> i32 {
@@ -30,6 +37,13 @@ impl<'g, G: Game> Lookahead<'g, G> {
     /// The mover's estimate after `plies` of best play, at least one.
     pub(super) fn estimate(&mut self, position: &G::Position, plies: u32) -> i32 {
         self.search(position, plies.min(MAX_PLIES), -BEYOND, BEYOND)
+    }
+
+    /// The likely score of `position`, if its search is long enough for the game to wish for a
+    /// lookahead there.
+    pub(super) fn guess(&mut self, position: &G::Position) -> Option<Score> {
+        let plies = self.game.order()?.lookahead(position).filter(|&plies| plies > 0)?;
+        Some(self.estimate(position, plies).saturating_add(POINT / 2).div_euclid(POINT))
     }
 
     fn search(&mut self, position: &G::Position, plies: u32, alpha: i32, beta: i32) -> i32 {

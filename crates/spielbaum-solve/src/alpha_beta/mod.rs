@@ -16,6 +16,7 @@ use spielbaum_core::{Budget, Game, Meter, Precision, Score, ScoreRange, Value};
 
 use crate::{Checkpoint, Error, Solution, Solver};
 use engine::Engine;
+use lookahead::Lookahead;
 use targets::{Targets, sign_target};
 
 const NAME: &str = "alpha-beta";
@@ -145,8 +146,14 @@ impl<G: Game> Solver<G> for AlphaBeta<'_, G> {
         precision: Precision,
         budget: &Budget,
     ) -> Result<Solution<G::Move>, Error> {
-        let paced = self.engine.game.pace().is_some();
-        let targets = if paced { Targets::Deepening } else { Targets::Galloping };
+        let game = self.engine.game;
+        let targets = if game.pace().is_some() {
+            Targets::Deepening
+        } else if precision == Precision::Outcome || game.ending(position).is_some() {
+            Targets::Galloping
+        } else {
+            Lookahead::new(game).guess(position).map_or(Targets::Galloping, Targets::Around)
+        };
         self.solve_with(targets, position, precision, budget)
     }
 

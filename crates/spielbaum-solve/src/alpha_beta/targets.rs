@@ -10,6 +10,8 @@ pub(super) enum Targets {
     /// For scores that reward speed. A large target allows only short games and is quick to
     /// test, so this comes in from both ends before it finds the sign.
     Deepening,
+    /// Starts at a game's estimate, and moves away from it with strides that begin at one.
+    Around(Score),
     /// MTD(f): starts at a guess, and then always tests the bound that was found last.
     Stepping(Score),
 }
@@ -22,6 +24,9 @@ impl Targets {
         let middle = (lower + upper + 1).div_euclid(2);
         let target = match self {
             Self::Stepping(guess) => guess,
+            Self::Around(guess) if lower < guess && guess <= upper => guess,
+            Self::Around(guess) if guess <= lower => middle.min(lower + 1 + (lower - guess) / 4),
+            Self::Around(guess) => middle.max(upper - (guess - upper) / 4),
             Self::Deepening if lower < 0 && upper > 0 && upper - lower > 8 => {
                 if upper >= -lower {
                     (upper * 2 / 3).max(4)

@@ -2,7 +2,7 @@
 //!
 //! Every thread searches the same root with the same table. A thread claims the positions that it
 //! has been in for a while, and the others try a claimed move last, so they spread over the moves
-//! of those nodes where all moves must be searched.
+//! of those nodes where all moves are expected to need a search.
 
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};

@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 use spielbaum_core::{Game, Reservation, Score, ScoreRange};
 
 use super::knowledge::Knowledge;
-use super::lookahead::{Lookahead, merit};
+use super::lookahead::{Lookahead, merit, plies};
 use super::table::{Entry, Name};
 use super::team::Team;
 use super::{NAME, decide, shallow};
@@ -16,10 +16,12 @@ use crate::{Error, dispatch};
 /// The nodes between two looks at the budget and at the other threads.
 pub(super) const SLICE: u64 = 512;
 
-/// Priorities with a meaning of their own, around those that a game gives.
+/// Priorities with a meaning of their own, below those that a game gives.
 const DONE: i32 = i32::MIN;
 const DEFERRED: i32 = i32::MIN + 1;
-const HINTED: i32 = i32::MAX;
+
+/// The [`Frame::hope`] of a position whose mover is expected to reach the target.
+const HOPE: u8 = 3;
 
 /// A move, and the position that it leads to after any forced moves.
 struct Child<G: Game> {
@@ -32,7 +34,6 @@ struct Child<G: Game> {
     /// Whether its mover is not the parent's.
     flipped: bool,
     shallow: bool,
-    hint: u8,
 }
 
 impl<G: Game> Child<G> {
@@ -59,6 +60,20 @@ struct Frame {
     /// The most that the children which are done can give.
     best: Score,
     nodes_before: u64,
+    /// How many more children may fall short before the search stops expecting a cut-off here. At
+    /// zero it expects to need all of them, so their order matters little and threads share them.
+    hope: u8,
+    /// How far the estimates that order its children look beyond them.
+    lookahead: Option<u32>,
+}
+
+impl Frame {
+    /// Takes note of a child that is done.
+    #[inline(always)]
+    fn note(&mut self, score: Score) {
+        self.best = self.best.max(score);
+        self.hope = self.hope.saturating_sub(1);
+    }
 }
 
 /// The answer to a probe: a lower bound and a move that secures it, or an upper bound.
@@ -140,7 +155,7 @@ impl<'t, G: Game> Worker<'t, G> {
             // Hand findings up the line for as long as they settle the parent.
             while let Some((score, cut)) = finding.take() {
                 let best = cut.and_then(|child| self.children[child].mv);
-                let node = self.leave(score, cut);
+                let node = self.leave(score);
                 if self.frames.is_empty() {
                     return Ok(Some(Verdict { score, best }));
                 }
@@ -171,8 +186,8 @@ impl<'t, G: Game> Worker<'t, G> {
         let position = self.team.root.clone();
         let (name, _) = self.knowledge.name(position.clone());
         let range = self.knowledge.mode.scores();
-        let (priority, mv, flipped, shallow, hint) = (0, None, false, false, 0);
-        self.children.push(Child { position, name, range, priority, mv, flipped, shallow, hint });
+        let (priority, mv, flipped, shallow) = (0, None, false, false);
+        self.children.push(Child { position, name, range, priority, mv, flipped, shallow });
         0
     }
 
@@ -201,7 +216,6 @@ impl<'t, G: Game> Worker<'t, G> {
             (child.name, child.position) = self.knowledge.name(child.position.clone());
         }
         let entry = self.team.table.get(child.name, &child.position)?;
-        child.hint = entry.hint;
         decide(entry.range, target).filter(|_| node != 0)
     }
 
@@ -212,7 +226,7 @@ impl<'t, G: Game> Worker<'t, G> {
         let child = &mut self.children[node];
         let score = child.for_parent(score);
         child.priority = DONE;
-        frame.best = frame.best.max(score);
+        frame.note(score);
         (score >= frame.target).then_some((score, Some(node)))
     }
 
@@ -227,9 +241,18 @@ impl<'t, G: Game> Worker<'t, G> {
             return Err(Error::Cycle { solver: NAME, position: format!("{position:?}") });
         }
         let first = self.children.len();
-        let mut frame = Frame { node, first, target, best: Score::MIN, nodes_before: self.nodes };
+        let (knowledge, flipped) = (self.knowledge, self.children[node].flipped);
+        let hopeful = self.frames.last().is_none_or(|parent| (parent.hope > 0) != flipped);
+        let mut frame = Frame {
+            node,
+            first,
+            target,
+            best: Score::MIN,
+            nodes_before: self.nodes,
+            hope: if hopeful { HOPE } else { 0 },
+            lookahead: knowledge.lookahead(&position).and_then(|wish| plies(wish, hopeful)),
+        };
         self.nodes += 1;
-        let knowledge = self.knowledge;
         let mut known = knowledge.candidates(
             &position,
             #[inline(always)]
@@ -247,7 +270,7 @@ impl<'t, G: Game> Worker<'t, G> {
             }
             None => self.look_up_children(&mut frame),
         };
-        if let (None, Some(plies @ 1..)) = (finding, knowledge.lookahead(&position)) {
+        if let (None, Some(plies @ 1..)) = (finding, frame.lookahead) {
             self.look_ahead(&frame, plies);
         }
         self.frames.push(frame);
@@ -302,7 +325,7 @@ impl<'t, G: Game> Worker<'t, G> {
                 self.team.table.prefetch(name);
             }
             priority = self.knowledge.priority(parent, mv, &direct);
-            if self.knowledge.lookahead(parent) == Some(0) {
+            if frame.lookahead == Some(0) {
                 let estimate = self.knowledge.estimate(&position);
                 priority = priority.saturating_add(merit(
                     if flipped { -estimate } else { estimate },
@@ -312,29 +335,17 @@ impl<'t, G: Game> Worker<'t, G> {
             priority = priority.max(DEFERRED + 1);
         }
         // Unlike `push`, this makes room first and then builds the child in its place.
-        let child = |position| Child {
-            position,
-            name,
-            range,
-            priority,
-            mv: Some(mv),
-            flipped,
-            shallow,
-            hint: 0,
-        };
+        let child =
+            |position| Child { position, name, range, priority, mv: Some(mv), flipped, shallow };
         self.children.extend(std::iter::once(position).map(child));
     }
 
     /// Looks all children up before any is searched, since one of them may give a cut-off for free.
     #[inline(always)]
     fn look_up_children(&mut self, frame: &mut Frame) -> Option<Finding> {
-        let hint = self.children[frame.node].hint;
         for (place, child) in self.children[frame.first..].iter_mut().enumerate() {
             if child.shallow {
                 continue;
-            }
-            if hint == child.name.hint() {
-                child.priority = HINTED;
             }
             let Some(entry) = self.team.table.get(child.name, &child.position) else { continue };
             if let Some(score) = decide(entry.range, child.target(frame.target)) {
@@ -342,7 +353,7 @@ impl<'t, G: Game> Worker<'t, G> {
                 if score >= frame.target {
                     return Some((score, Some(frame.first + place)));
                 }
-                frame.best = frame.best.max(score);
+                frame.note(score);
                 child.priority = DONE;
             }
         }
@@ -354,9 +365,7 @@ impl<'t, G: Game> Worker<'t, G> {
     fn look_ahead(&mut self, frame: &Frame, plies: u32) {
         let children = &mut self.children[frame.first..];
         let open = |child: &Child<G>| child.priority != DONE;
-        if children.iter().any(|child| child.priority == HINTED)
-            || children.iter().filter(|child| open(child)).count() < 2
-        {
+        if children.iter().filter(|child| open(child)).count() < 2 {
             return;
         }
         // A deep look takes longer than a whole slice.
@@ -373,7 +382,7 @@ impl<'t, G: Game> Worker<'t, G> {
 
     /// Stores the score of the top frame, removes the frame, and returns its node.
     #[inline(always)]
-    fn leave(&mut self, score: Score, cut: Option<usize>) -> usize {
+    fn leave(&mut self, score: Score) -> usize {
         let frame = &self.frames[self.frames.len() - 1];
         let node = &self.children[frame.node];
         let range = if score >= frame.target {
@@ -383,13 +392,7 @@ impl<'t, G: Game> Worker<'t, G> {
         };
         let nodes = self.nodes - frame.nodes_before;
         let work = (nodes.max(1).ilog2() as u8).min(Entry::MAX_WORK);
-        let hint = cut.map_or(0, |child| self.children[child].name.hint());
-        self.team.table.put(
-            self.knowledge.game,
-            node.name,
-            &node.position,
-            Entry { range, work, hint },
-        );
+        self.team.table.put(self.knowledge.game, node.name, &node.position, Entry { range, work });
         if nodes >= Team::<G>::MILESTONE {
             self.team.note_milestone(&node.position, range);
         }
@@ -411,15 +414,14 @@ impl<'t, G: Game> Worker<'t, G> {
         frame.node
     }
 
-    /// Puts off a child that another thread is in, until its siblings are done. The first child
-    /// tried is never put off: it usually gives the cut-off that makes the others needless.
+    /// Puts off a child that another thread is in, until its siblings are done. Where a cut-off
+    /// is expected the threads stay together, since it would make the siblings needless.
     #[inline(always)]
     fn defer(&mut self, node: usize) -> bool {
         let Some(frame) = self.frames.last() else { return false };
         let child = &mut self.children[node];
-        let defer = self.nodes > frame.nodes_before + 1
-            && child.priority != DEFERRED
-            && self.team.is_claimed(child.name);
+        let defer =
+            frame.hope == 0 && child.priority != DEFERRED && self.team.is_claimed(child.name);
         if defer {
             child.priority = DEFERRED;
         }

@@ -21,28 +21,26 @@ const MOST_SMALL_PARTS: usize = 32;
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// What the table knows about a position.
+///
+/// It holds no best move. A position is searched again only for a harder target, and the move that
+/// reached the easier one is then a worse first try than the game's own order.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
     pub(super) range: ScoreRange,
     /// The logarithm of the nodes that it cost. The cheapest entry of a bucket gives way.
     pub(super) work: u8,
-    /// The [`Name::hint`] of the child that last gave a cut-off, or 0.
-    pub(super) hint: u8,
 }
 
 impl Entry {
-    /// The size of a packed entry: 8 bits for each bound, and 5 each for work and hint.
-    const BITS: u32 = 26;
+    /// The size of a packed entry: 8 bits for each bound, and 5 for the work.
+    const BITS: u32 = 21;
     pub(super) const MAX_WORK: u8 = 31;
 
     /// Never zero, which marks a free place: the upper bound is stored as at least 1.
     #[inline(always)]
     fn pack(self) -> u32 {
         let byte = |score: Score| (score + PACKED_SCORE + 1) as u32;
-        byte(self.range.lower())
-            | byte(self.range.upper()) << 8
-            | u32::from(self.hint) << 16
-            | u32::from(self.work) << 21
+        byte(self.range.lower()) | byte(self.range.upper()) << 8 | u32::from(self.work) << 16
     }
 
     #[inline(always)]
@@ -50,19 +48,14 @@ impl Entry {
         let score = |byte: u32| (byte & 0xff) as Score - PACKED_SCORE - 1;
         Self {
             range: ScoreRange::new(score(bits), score(bits >> 8)),
-            hint: (bits >> 16 & 31) as u8,
-            work: (bits >> 21 & 31) as u8,
+            work: (bits >> 16 & 31) as u8,
         }
     }
 
     /// This new result together with an older one for the same position.
     #[inline(always)]
     fn merge(self, old: Self) -> Self {
-        Self {
-            range: self.range.intersect(old.range),
-            work: self.work.max(old.work),
-            hint: if self.hint == 0 { old.hint } else { self.hint },
-        }
+        Self { range: self.range.intersect(old.range), work: self.work.max(old.work) }
     }
 }
 
@@ -104,13 +97,6 @@ impl Name {
     #[inline(always)]
     pub(super) fn of_position(position: &impl std::hash::Hash) -> Self {
         Self::new(FixedState::default().hash_one(position).wrapping_mul(GOLDEN), 0)
-    }
-
-    /// A number from 1 to 31 that picks this position out among its siblings, most of the time.
-    /// Unlike the number of a move, it is the same for all positions that share a key.
-    #[inline(always)]
-    pub(super) fn hint(self) -> u8 {
-        ((self.spread >> 59) as u8).max(1)
     }
 
     /// One of `buckets` buckets.
