@@ -87,6 +87,13 @@ pub trait SlotMoves: Sync {
     /// tier and the slot of each successor in another tier.
     fn survey(&self, slot: u64, exit: impl FnMut(u64, u64)) -> Survey;
 
+    /// Tells at one glance what it can about the 64 slots from `first`, which is a multiple of 64.
+    /// Those that it says nothing about get a [`survey`](Self::survey) each.
+    #[inline]
+    fn glance(&self, _first: u64) -> Glance {
+        Glance::new()
+    }
+
     /// Whether `test` holds for the slot of each successor within the tier. It may stop at the
     /// first failure. `slot` is that of a position in which the game goes on.
     fn all_children(&self, slot: u64, test: impl FnMut(u64) -> bool) -> bool;
@@ -113,6 +120,48 @@ pub enum Survey {
     Stays,
     /// Anything at all. The rules are asked, so this is always right.
     Unknown,
+}
+
+/// What [`SlotMoves::glance`] sees in 64 slots. Bit `i` of a set stands for the slot `first + i`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Glance {
+    unused: u64,
+    enclosed: u64,
+}
+
+impl Glance {
+    /// Says nothing about any slot, which is always right.
+    #[inline]
+    pub const fn new() -> Self {
+        Self { unused: 0, enclosed: 0 }
+    }
+
+    /// Says that these slots hold no position.
+    #[inline]
+    #[must_use]
+    pub const fn with_unused(self, unused: u64) -> Self {
+        Self { unused, ..self }
+    }
+
+    /// Says that the game goes on in these slots, unless they are unused by this glance, and that
+    /// every move stays in the tier.
+    #[inline]
+    #[must_use]
+    pub const fn with_enclosed(self, enclosed: u64) -> Self {
+        Self { enclosed, ..self }
+    }
+
+    /// The slots that hold no position.
+    #[inline]
+    pub const fn unused(self) -> u64 {
+        self.unused
+    }
+
+    /// The slots in which the game goes on, and every move stays in the tier.
+    #[inline]
+    pub const fn enclosed(self) -> u64 {
+        self.enclosed & !self.unused
+    }
 }
 
 /// The positions that a table is about, and that it counts.

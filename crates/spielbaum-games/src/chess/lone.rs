@@ -5,7 +5,7 @@
 //! a few operations. No move is tested for leaving a king in check: it then leads to an unused slot.
 
 use spielbaum_core::Player::{self, First, Second};
-use spielbaum_core::ability::{SlotMoves, Survey};
+use spielbaum_core::ability::{Glance, SlotMoves, Survey};
 
 use super::Piece;
 use super::attacks::{self, BACK_RANKS, forward, rank_of};
@@ -258,6 +258,62 @@ impl SlotMoves for LonePieces {
             }
         }
         Survey::Stays
+    }
+
+    /// The 64 slots differ in the square of one piece, the runner. A piece attacks a square from
+    /// just those that it would attack from there, which turns each test into a set of its squares.
+    #[inline(always)]
+    fn glance(&self, first: u64) -> Glance {
+        let board = self.board(first);
+        let (us, them) = (board.mover, board.mover.other());
+        let men = || self.sides.iter().flatten();
+        let Some(runner) = men().find(|man| man.shift == 0 && man.kind.1 != Piece::Pawn) else {
+            return Glance::new();
+        };
+        let fixed = || men().filter(|man| man.shift != 0);
+        let squares = fixed().map(|man| board.square(man)).chain(board.kings);
+        let occupied = u64::from_cells(squares);
+        let behind_king = occupied ^ 1 << board.king(us);
+        let (mut attacked, mut danger) = (0, attacks::king(board.king(them)));
+        let (mut victims, mut pawns) = (0, 0);
+        for man in fixed() {
+            let square = board.square(man);
+            if man.kind.0 == us {
+                attacked |= attacks::of(man.kind, square, occupied);
+            } else {
+                danger |= attacks::of(man.kind, square, behind_king);
+                victims |= 1 << square;
+            }
+            pawns |= u64::from(man.kind.1 == Piece::Pawn) << square;
+        }
+        if occupied.count() as usize != fixed().count() + 2 || pawns & BACK_RANKS != 0 {
+            return Glance::new().with_unused(!0);
+        }
+        if attacked.has(board.king(them)) {
+            let blocks = attacked & attacks::of((them, Piece::Queen), board.king(them), occupied);
+            return Glance::new().with_unused(occupied | !blocks);
+        }
+
+        let attacking = |square, occupied| attacks::of(runner.kind, square, occupied);
+        let is_ours = runner.kind.0 == us;
+        let checks = if is_ours { attacking(board.king(them), occupied) } else { 0 };
+        let glance = Glance::new().with_unused(occupied | checks);
+        let around = attacks::king(board.king(us));
+        if (attacked | around) & victims != 0
+            || pawns & !victims & rank_of(us, 6) != 0
+            || self.own.kings.class(board.kings[0], board.kings[1]).is_tied
+        {
+            return glance;
+        }
+        // A free step of the king shows that the game goes on.
+        let steps = (around & !danger & !occupied).cells();
+        let (captures, traps) = if is_ours {
+            let captures = victims.cells().fold(0, |all, to| all | attacking(to, occupied));
+            (captures, steps.fold(!0, |all, to| all & 1 << to))
+        } else {
+            (attacked | around, steps.fold(!0, |all, to| all & attacking(to, behind_king)))
+        };
+        glance.with_enclosed(!(captures | traps))
     }
 
     #[inline(always)]

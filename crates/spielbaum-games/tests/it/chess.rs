@@ -141,6 +141,13 @@ proptest! {
             BTreeSet::from_iter(places.into_iter().filter(|&(tier, slot)| game.unrank(tier, slot).is_some()))
         };
         for slot in picks.into_iter().map(|pick| pick % game.size(tier)) {
+            let (first, glance) = (slot & !63, moves.glance(slot & !63));
+            for bit in 0..64 {
+                let mut leaves = false;
+                let survey = moves.survey(first + bit, |_, _| leaves = true);
+                prop_assert!(glance.unused() >> bit & 1 == 0 || survey == Survey::Unused);
+                prop_assert!(glance.enclosed() >> bit & 1 == 0 || survey == Survey::Stays && !leaves);
+            }
             let mut exits = Vec::new();
             let survey = moves.survey(slot, |tier, slot| exits.push((tier, slot)));
             let owner = game.unrank(tier, slot);

@@ -9,7 +9,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use spielbaum_core::ability::{Index, SlotMoves, Survey, Unmoves};
+use spielbaum_core::ability::{Glance, Index, SlotMoves, Survey, Unmoves};
 use spielbaum_core::{Game, Limit, dispatch};
 use spielbaum_proof::table::{Entry, in_shards};
 
@@ -182,20 +182,30 @@ impl<G: Game, I: Index<G::Position>, S: SlotMoves> Levels<'_, G, I, S> {
         dispatch::run(
             #[inline(always)]
             || {
-                for slot in slots {
-                    let Some((exit, stays)) = self.survey(slot)? else { continue };
-                    let code = match exit {
-                        _ if stays && !may_stay => {
-                            return Err(stays_anyway(&self.position(slot)?).into());
-                        }
-                        Some(Entry::DRAW) if stays => SAFE,
-                        Some(Entry::DRAW) => DRAWN,
-                        Some(exit) if exit > Entry::DRAW || !stays => {
-                            self.code(exit, &mut scratch.memo)?
-                        }
-                        _ => OPEN,
+                for first in slots.clone().step_by(64) {
+                    let glance = match &self.slot_moves {
+                        Some(slot_moves) if may_stay => slot_moves.glance(first),
+                        _ => Glance::new(),
                     };
-                    cells.set(slot, code);
+                    let within = u64::MAX >> (64 - (slots.end - first).min(64));
+                    for slot in members(first, within & glance.enclosed()) {
+                        cells.set(slot, OPEN);
+                    }
+                    for slot in members(first, within & !(glance.enclosed() | glance.unused())) {
+                        let Some((exit, stays)) = self.survey(slot)? else { continue };
+                        let code = match exit {
+                            _ if stays && !may_stay => {
+                                return Err(stays_anyway(&self.position(slot)?).into());
+                            }
+                            Some(Entry::DRAW) if stays => SAFE,
+                            Some(Entry::DRAW) => DRAWN,
+                            Some(exit) if exit > Entry::DRAW || !stays => {
+                                self.code(exit, &mut scratch.memo)?
+                            }
+                            _ => OPEN,
+                        };
+                        cells.set(slot, code);
+                    }
                 }
                 Ok(())
             },
@@ -379,6 +389,16 @@ impl<G: Game, I: Index<G::Position>, S: SlotMoves> Levels<'_, G, I, S> {
         }
         Ok(self.work.meter.tick(0)?)
     }
+}
+
+/// The slots of a set in a [`Glance`].
+#[inline(always)]
+fn members(first: u64, mut set: u64) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || {
+        let slot = (set != 0).then(|| first + u64::from(set.trailing_zeros()));
+        set &= set.wrapping_sub(1);
+        slot
+    })
 }
 
 #[cold]

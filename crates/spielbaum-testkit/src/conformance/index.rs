@@ -132,6 +132,11 @@ fn slot_moves<G: Game>(game: &G, index: &impl Index<G::Position>, tier: u64, slo
     let survey = moves.survey(slot, |tier, slot| exits.push((tier, slot)));
     let fits = survey == Survey::Unknown || (survey == Survey::Unused) == owner.is_none();
     require!(fits, "slot {slot} of tier {tier} holds {owner:?}, and its survey is {survey:?}");
+    let glance = moves.glance(slot - slot % 64);
+    let [unused, enclosed] =
+        [glance.unused(), glance.enclosed()].map(|set| set >> (slot % 64) & 1 == 1);
+    let fits = if owner.is_some() { !unused } else { !enclosed };
+    require!(fits, "slot {slot} of tier {tier} holds {owner:?}, against `SlotMoves::glance`");
     let Some(owner) = owner else { return Ok(()) };
 
     let place = |position: &G::Position| (index.tier(position), index.rank(position));
@@ -149,6 +154,10 @@ fn slot_moves<G: Game>(game: &G, index: &impl Index<G::Position>, tier: u64, slo
     require!(
         survey != Survey::Stays || !inner.is_empty() && used(exits) == outer,
         "`SlotMoves::survey` does not match the moves of {owner:?}"
+    );
+    require!(
+        !enclosed || !inner.is_empty() && outer.is_empty(),
+        "`SlotMoves::glance` does not match the moves of {owner:?}"
     );
     if !children.is_empty() {
         let mut found = Vec::new();
