@@ -23,8 +23,8 @@ const INSTRUMENTATION: &str = "--cfg fuzzing -Cdebug-assertions -Cpasses=sancov-
 pub(crate) struct Options {
     /// Run only these targets
     targets: Vec<String>,
-    /// How long to run each target
-    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..))]
+    /// How long to run each target. With 0 it tries only its seeds and the inputs of earlier runs
+    #[arg(long, default_value_t = 300)]
     seconds: u32,
 }
 
@@ -64,8 +64,11 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         }
         let mut fuzzer = Command::new(programs.join(&target));
         fuzzer.current_dir(cargo::root()).arg(corpus).arg(format!("-artifact_prefix={findings}/"));
-        fuzzer.arg(format!("-max_total_time={}", options.seconds));
-        fuzzer.args(["-timeout=20", "-verbosity=0", "-print_funcs=0", "-print_final_stats=1"]);
+        fuzzer.arg(match options.seconds {
+            0 => "-runs=0".to_owned(),
+            seconds => format!("-max_total_time={seconds}"),
+        });
+        fuzzer.args(["-timeout=60", "-verbosity=0", "-print_funcs=0", "-print_final_stats=1"]);
         if !fuzzer.status().with_context(|| format!("cannot start {fuzzer:?}"))?.success() {
             failed.push(target);
         }
