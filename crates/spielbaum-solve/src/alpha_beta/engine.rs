@@ -16,6 +16,9 @@ use crate::{Checkpoint, Error};
 const FIRST_BYTES: u64 = 1 << 16;
 const GROWTH: u64 = 8;
 const MOST_BYTES: u64 = 1 << 30;
+/// It grows after so many nodes for each entry. Most results are cheap and soon of no more use, so
+/// a full table loses little, and a larger one is slower to reach.
+const NODES_PER_ENTRY: u64 = 4;
 
 pub(super) struct Engine<'g, G: Game> {
     pub(super) game: &'g G,
@@ -70,11 +73,12 @@ impl<'g, G: Game> Engine<'g, G> {
             if std::mem::take(&mut self.unseeded) {
                 seed(table, knowledge, &mut self.milestones);
             }
-            if may_grow && self.load >= table.capacity() {
+            let full_load = NODES_PER_ENTRY * table.capacity();
+            if may_grow && self.load >= full_load {
                 may_grow = grow(table, knowledge, position, meter);
                 continue;
             }
-            let patience = if may_grow { table.capacity() - self.load } else { u64::MAX };
+            let patience = if may_grow { full_load - self.load } else { u64::MAX };
             let before = meter.cost().nodes;
             let ending = Team::new(knowledge, table, &self.milestones, meter, (position, target))
                 .run(patience);
