@@ -11,6 +11,8 @@ pub mod process;
 mod properties;
 mod restricted;
 pub mod simulation;
+#[doc(hidden)]
+pub mod threads;
 mod value;
 
 pub use budget::{Budget, Cancel, Cost, Limit, Meter, Progress, Reservation};

@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::{panic, thread};
 
 use spielbaum_prob::Rng;
 
+use crate::threads::on_threads;
 use crate::{Budget, Limit, Meter};
 
 /// The most games that a thread takes at one time.
@@ -52,7 +52,7 @@ pub(super) fn play_with_scratch<W: Send, S: Default, E: From<Limit> + Send + Syn
     let threads = budget.threads().min(MAX_THREADS).min(games.try_into().unwrap_or(usize::MAX));
     let batch = (games / (16 * threads.max(1) as u64)).clamp(1, BATCH);
     let (next_batch, stopped) = (AtomicU64::new(0), OnceLock::new());
-    let work = || {
+    let work = |_| {
         let (mut worker, mut scratch) = (new_worker(), S::default());
         while stopped.get().is_none() {
             let first = next_batch.fetch_add(1, Relaxed).saturating_mul(batch);
@@ -71,14 +71,6 @@ pub(super) fn play_with_scratch<W: Send, S: Default, E: From<Limit> + Send + Syn
         }
         worker
     };
-    let workers = thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-        let others: Vec<_> = (1..threads).map_while(spawn).collect();
-        let mut workers = vec![work()];
-        for other in others {
-            workers.push(other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
-        }
-        workers
-    });
+    let workers = on_threads(threads, work);
     (workers, stopped.into_inner())
 }

@@ -162,7 +162,9 @@ impl<G: Game> Checker<'_, G> {
                 self.hand.push((tier, self.slots.load(tier, meter)?));
             }
         }
-        self.hand.sort_by_key(|(held, _)| *held != tier);
+        // Most moves stay in the tier, so it is looked at first.
+        let own = self.hand.iter().position(|(held, _)| *held == tier);
+        self.hand.swap(0, own.unwrap_or(0));
         in_shards(self.slots.size(tier), SHARD, meter, Findings::default, |findings, slots| {
             meter.tick(slots.end - slots.start)?;
             dispatch::run(

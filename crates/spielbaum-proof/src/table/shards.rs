@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::thread;
 
 use spielbaum_core::Meter;
+use spielbaum_core::threads::on_threads;
 
 /// Cuts `0..slots` into shards of `shard` slots and calls `work` once with each, on as many
 /// threads as the meter's budget allows. Each thread has a state of its own, made by `state`, and
@@ -21,7 +21,7 @@ pub fn in_shards<S: Send, E: Send>(
 ) -> Result<Vec<S>, E> {
     let shards = slots.div_ceil(shard);
     let next = AtomicU64::new(0);
-    let run = || {
+    let run = |_| {
         let mut state = state();
         loop {
             let number = next.fetch_add(1, Relaxed);
@@ -35,21 +35,18 @@ pub fn in_shards<S: Send, E: Send>(
             }
         }
     };
-    let helpers = if cfg!(feature = "threads") && shards > 1 {
-        shards.min(meter.budget().threads() as u64) - 1
+    let threads = if cfg!(feature = "threads") && shards > 1 {
+        shards.min(meter.budget().threads() as u64) as usize
     } else {
-        0
+        1
     };
-    let mut results = thread::scope(|scope| {
-        // The others take over the share of a thread that the system refuses.
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, run).ok();
-        let helpers: Vec<_> = (0..helpers).filter_map(spawn).collect();
-        let mut results = vec![run()];
-        for helper in helpers {
-            results.push(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+    let (mut states, mut failure) = (Vec::new(), None);
+    for result in on_threads(threads, run) {
+        match result {
+            Ok(state) => states.push(state),
+            Err((number, _)) if failure.as_ref().is_some_and(|&(first, _)| first < number) => {}
+            Err(earlier) => failure = Some(earlier),
         }
-        results
-    });
-    results.sort_by_key(|result| result.as_ref().err().map(|&(number, _)| number));
-    results.into_iter().map(|result| result.map_err(|(_, error)| error)).collect()
+    }
+    failure.map_or(Ok(states), |(_, error)| Err(error))
 }

@@ -43,7 +43,11 @@ impl<'g, G: Game> Lookahead<'g, G> {
     /// lookahead there.
     pub(super) fn guess(&mut self, position: &G::Position) -> Option<Score> {
         let plies = self.game.order()?.lookahead(position).filter(|&plies| plies > 0)?;
-        Some(self.estimate(position, plies).saturating_add(POINT / 2).div_euclid(POINT))
+        Some(
+            self.estimate(position, plies)
+                .saturating_add(ESTIMATE_SCALE / 2)
+                .div_euclid(ESTIMATE_SCALE),
+        )
     }
 
     fn search(&mut self, position: &G::Position, plies: u32, alpha: i32, beta: i32) -> i32 {

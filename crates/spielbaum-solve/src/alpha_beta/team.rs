@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use hashbrown::HashMap;
+use spielbaum_core::threads::on_threads;
 use spielbaum_core::{Game, Meter, Score, ScoreRange};
 
 use super::knowledge::Knowledge;
@@ -64,27 +65,21 @@ impl<'t, G: Game> Team<'t, G> {
             return self.work(&mut worker, patience - solo);
         }
         self.claims.get_or_init(|| (0..1 << CLAIM_BITS).map(|_| AtomicU8::new(0)).collect());
-        std::thread::scope(|scope| {
-            let help = |thread| {
-                let _stop = StopOnDrop(&self.stop);
-                self.work(&mut Worker::new(self, thread)?, u64::MAX)
-            };
-            // If the system refuses a thread, the others do its share.
-            let spawn =
-                |thread| std::thread::Builder::new().spawn_scoped(scope, move || help(thread)).ok();
-            let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
-            let mut ending = {
-                let _stop = StopOnDrop(&self.stop);
-                self.work(&mut worker, patience - solo)
-            };
-            for helper in helpers {
-                let other = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                if matches!((&ending, &other), (Ok(None), _) | (Err(_), Ok(Some(_)))) {
-                    ending = other;
-                }
+        let first = Mutex::new(worker);
+        let endings = on_threads(threads, |thread| {
+            let _stop = StopOnDrop(&self.stop);
+            match thread {
+                0 => self.work(
+                    &mut first.lock().unwrap_or_else(PoisonError::into_inner),
+                    patience - solo,
+                ),
+                _ => self.work(&mut Worker::new(self, thread)?, u64::MAX),
             }
-            ending
-        })
+        });
+        // A verdict counts for more than an error, and an error for more than nothing.
+        let weight =
+            |ending: &Ending<_>| ending.as_ref().map_or(1, |found| 2 * u8::from(found.is_some()));
+        endings.into_iter().max_by_key(weight).unwrap_or(Ok(None))
     }
 
     fn work(&self, worker: &mut Worker<'_, G>, nodes: u64) -> Ending<G::Move> {

@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashbrown::{HashMap, HashSet};
 use spielbaum_core::ability::Symmetry;
+use spielbaum_core::threads::on_threads;
 use spielbaum_core::{Game, Meter, Reservation};
 
 use super::deep::Deep;
@@ -174,7 +175,7 @@ impl<'a, G: Game> Near<'a, G> {
         deep: &mut Deep<'_>,
     ) -> Result<Option<usize>, Halt> {
         let (next, needless) = (AtomicUsize::new(tried), AtomicBool::new(false));
-        let work = || {
+        let work = |_| {
             let mut own = match Deep::new(Tally::new(self.meter, &needless), deep.history.clone()) {
                 Ok(own) => own,
                 Err(limit) => return (Err(limit.into()), 0),
@@ -189,18 +190,7 @@ impl<'a, G: Game> Near<'a, G> {
             needless.fetch_or(!matches!(ending, Ok(None)), Relaxed);
             (ending, own.tally.nodes())
         };
-        let results = std::thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (1..threads.min(moves.len() - tried)).map_while(spawn).collect();
-            let mut results = vec![work()];
-            let joined = helpers.into_iter().map(|helper| helper.join());
-            results.extend(
-                joined
-                    .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-            );
-            results
-        });
+        let results = on_threads(threads.min(moves.len() - tried), work);
         let mut ending = Ok(None);
         for (result, nodes) in results {
             deep.tally.credit(nodes);
