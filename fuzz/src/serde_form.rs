@@ -5,9 +5,10 @@ use std::fmt::Debug;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use spielbaum::hitster::Rules;
+use spielbaum::markov::{Chain, Expectation, Mdp};
 use spielbaum::memory::Memory;
-use spielbaum::prob::{BigRational, Bounded, Dist, Estimate, Number, Truncated};
-use spielbaum::{Cost, Limit};
+use spielbaum::prob::{BigRational, Bounded, Dist, Estimate, Number, Tally, Truncated};
+use spielbaum::{Cost, Ending, Limit, Player, ScoreRange, Value};
 
 /// For each type an example, and what must hold.
 type Form = (&'static str, fn(&[u8]));
@@ -35,7 +36,34 @@ const FORMS: &[Form] = &[
     (r#"{"time":{"secs":1,"nanos":2},"nodes":3,"memory":4,"disk":5}"#, |json| {
         holds(json, |cost: &Cost| cost.time.subsec_nanos() < 1_000_000_000);
     }),
+    ("[[3,2],[1,5],[3,0]]", |json| {
+        holds(json, |it: &Tally<i8>| it.iter().map(|(_, times)| times).sum::<u64>() == it.total());
+    }),
+    (r#"{"first_leads_by":-3}"#, |json| {
+        holds(json, |ending: &Ending| ScoreRange::ANY.contains(ending.score(Player::Second)));
+    }),
+    (r#"{"player":"second","scores":{"lower":0,"upper":9}}"#, |json| {
+        holds(json, |value: &Value| {
+            let scores = value.seen_by(value.player().other()).scores();
+            ScoreRange::ANY.contains(scores.lower()) && ScoreRange::ANY.contains(scores.upper())
+        });
+    }),
+    (r#""7/2""#, |json| {
+        holds(json, |mean: &Expectation<BigRational>| !mean.to_string().is_empty())
+    }),
+    (CHAIN, model::<Chain<i8>>),
+    (DECISIONS, model::<Mdp<i8, bool>>),
 ];
+
+const CHAIN: &str = r#"{"start":0,"players":1,"states":[
+{"state":5,"turn":0,"choices":[{"name":[],"outcomes":[
+{"next":0,"probability":"1/2","rewards":["1"]},{"next":1,"probability":"1/2","rewards":["0"]}]}]},
+{"state":6,"turn":0,"choices":[]}]}"#;
+
+const DECISIONS: &str = r#"{"start":1,"players":2,"states":[{"state":6,"turn":0,"choices":[]},
+{"state":5,"turn":1,"choices":[
+{"name":[true],"outcomes":[{"next":0,"probability":"1","rewards":["1","-2/3"]}]},
+{"name":[false],"outcomes":[{"next":1,"probability":"1","rewards":["0","0"]}]}]}]}"#;
 
 pub fn check(input: &[u8]) {
     if let Some(((_, check), json)) = crate::choose(FORMS, input) {
@@ -44,6 +72,8 @@ pub fn check(input: &[u8]) {
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
+    serde_json::from_str::<Chain<i8>>(CHAIN).expect("a sound example");
+    serde_json::from_str::<Mdp<i8, bool>>(DECISIONS).expect("a sound example");
     FORMS.iter().enumerate().map(|(index, (example, _))| crate::chosen(index, example)).collect()
 }
 
@@ -55,6 +85,14 @@ where
     assert!(invariant(&loaded), "{loaded:?}");
     let saved = serde_json::to_string(&loaded).expect("it can be saved");
     assert_eq!(serde_json::from_str::<T>(&saved).expect("it loads again"), loaded);
+}
+
+/// Models have no equality, so their saved forms are compared.
+fn model<T: Serialize + DeserializeOwned>(json: &[u8]) {
+    let save = |model: &T| serde_json::to_string(model).expect("it can be saved");
+    let Ok(loaded) = serde_json::from_slice::<T>(json) else { return };
+    let saved = save(&loaded);
+    assert_eq!(save(&serde_json::from_str(&saved).expect("it loads again")), saved);
 }
 
 /// Whether the outcomes ascend, and their masses are positive and add up to 1 with `rest`.
