@@ -51,9 +51,6 @@ pub(crate) fn check(packages: &[Value]) -> Result<()> {
                 (ours && dependency["req"] != "*").then_some("must give only a path for")
             } else if ours {
                 (!may_use(short(user), short(used))).then_some("must not depend on")
-            } else if used == "rayon" {
-                (dependency["optional"] != true && short(user) != "cli")
-                    .then_some("must put behind its feature `threads`")
             } else {
                 (TERMINAL.contains(&used) && short(user) != "cli").then_some("must not depend on")
             };

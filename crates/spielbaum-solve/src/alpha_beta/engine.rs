@@ -2,8 +2,7 @@
 
 use std::sync::PoisonError;
 
-use spielbaum_core::ability::Encoding;
-use spielbaum_core::{Game, Meter, Precision, Score, ScoreRange};
+use spielbaum_core::{Game, Meter, Precision, Score};
 
 use super::NAME;
 use super::knowledge::{Knowledge, Mode};
@@ -99,28 +98,16 @@ impl<'g, G: Game> Engine<'g, G> {
     }
 
     pub(super) fn checkpoint(&self) -> Result<Checkpoint, Error> {
-        let mut checkpoint = Checkpoint::new(NAME, self.game)?;
-        if let Some(encoding) = self.game.encoding() {
-            for (position, &range) in
-                &*self.milestones.lock().unwrap_or_else(PoisonError::into_inner)
-            {
-                let mut bytes = Vec::new();
-                encoding.encode(position, &mut bytes);
-                checkpoint.insert(bytes, range);
-            }
-        }
-        Ok(checkpoint)
+        let milestones = self.milestones.lock().unwrap_or_else(PoisonError::into_inner);
+        let entries = milestones.iter().map(|(position, &range)| (position, range));
+        Checkpoint::of_positions(NAME, self.game, entries)
     }
 
     pub(super) fn resume(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
-        let decode = |(bytes, range): (&[u8], ScoreRange)| {
-            let position = self.game.encoding()?.decode(bytes)?;
-            self.game.ending(&position).is_none().then_some((position, range))
-        };
-        let entries: Option<Vec<_>> = checkpoint.entries(NAME, self.game)?.map(decode).collect();
-        let entries = entries.ok_or_else(|| {
-            Error::Checkpoint("the checkpoint holds a position that is not of this game".into())
-        })?;
+        let entries = checkpoint.positions(NAME, self.game, Some)?;
+        if entries.iter().any(|(position, _)| self.game.ending(position).is_some()) {
+            return Err(Error::Checkpoint("an entry is a finished game".into()));
+        }
         self.milestones.get_mut().unwrap_or_else(PoisonError::into_inner).extend(entries);
         self.unseeded = true;
         Ok(())
