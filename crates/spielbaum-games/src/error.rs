@@ -7,18 +7,18 @@ use std::ops::RangeInclusive;
 #[non_exhaustive]
 pub enum ParameterError {
     /// The game exists, but is larger than this crate's stated limit.
-    #[error("{parameter} can be at most {max}, and is {value}")]
+    #[error("{parameter} can be at most {limit}, and is {value}")]
     #[non_exhaustive]
     TooLarge {
         /// What was too large, such as `the width of a Go board`.
         parameter: &'static str,
         /// What was asked for.
         value: u64,
-        /// The limit.
-        max: u64,
+        /// The greatest value that it takes.
+        limit: u64,
     },
     /// The value is too small to make a game.
-    #[error("{parameter} must be at least {min}, and is {value}")]
+    #[error("{parameter} must be at least {limit}, and is {value}")]
     #[non_exhaustive]
     TooSmall {
         /// What was too small.
@@ -26,7 +26,7 @@ pub enum ParameterError {
         /// What was asked for.
         value: u64,
         /// The least value that makes a game.
-        min: u64,
+        limit: u64,
     },
     /// The parameters make no game, for the reason given.
     #[error("{0}")]
@@ -44,9 +44,9 @@ impl ParameterError {
         let widen = |number: T| number.try_into().unwrap_or(u64::MAX);
         let (value, min, max) = (widen(value), widen(*range.start()), widen(*range.end()));
         if value < min {
-            Err(Self::TooSmall { parameter, value, min })
+            Err(Self::TooSmall { parameter, value, limit: min })
         } else if value > max {
-            Err(Self::TooLarge { parameter, value, max })
+            Err(Self::TooLarge { parameter, value, limit: max })
         } else {
             Ok(())
         }

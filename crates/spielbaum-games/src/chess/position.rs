@@ -84,6 +84,26 @@ pub struct Move {
 }
 
 impl Move {
+    /// The file and rank that the piece leaves, counted from 0 at `a1`.
+    pub fn origin(self) -> (usize, usize) {
+        BOARD.coordinates(self.from.into())
+    }
+
+    /// The file and rank where it arrives. In castling that is the king's.
+    pub fn destination(self) -> (usize, usize) {
+        BOARD.coordinates(self.to.into())
+    }
+
+    /// The piece that moves.
+    pub fn piece(self) -> Piece {
+        self.piece
+    }
+
+    /// What a pawn turns into.
+    pub fn promotion(self) -> Option<Piece> {
+        (self.becomes != self.piece).then_some(self.becomes)
+    }
+
     pub(super) fn is_castling(self) -> bool {
         self.piece == Piece::King && self.from.abs_diff(self.to) == 2
     }

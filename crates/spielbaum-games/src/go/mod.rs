@@ -151,6 +151,15 @@ impl Go {
         self.ko
     }
 
+    /// Whose stone is on a point. Columns and rows count from 0 at `a1`.
+    pub fn stone(&self, position: &Position, column: usize, row: usize) -> Option<Player> {
+        let on_board = column < self.width() && row < self.height();
+        let point = on_board.then(|| self.grid.cell(column, row))?;
+        [Player::First, Player::Second]
+            .into_iter()
+            .find(|player| position.board()[player.index()].has(point))
+    }
+
     /// Whether the ko rule forbids the stone on `point`, which leads to `after`.
     #[inline]
     fn repeats(&self, position: &Position, point: usize, after: Stones) -> bool {

@@ -297,3 +297,12 @@ fn epd_lines_give_their_expected_outcome() {
         assert!(notation::parse_record(&game, &format!("{board} {rest}")).is_err(), "{rest}");
     }
 }
+
+#[test]
+fn a_move_tells_its_squares_and_pieces() {
+    use spielbaum_games::chess::Piece::{Knight, Pawn};
+    let position: Position = "r7/1P6/8/8/8/8/8/4K2k w - -".parse().unwrap();
+    let mv = spielbaum_core::notation::parse_move(&Chess::new(), &position, "b7a8n").unwrap();
+    assert_eq!((mv.origin(), mv.destination()), ((1, 6), (0, 7)));
+    assert_eq!((mv.piece(), mv.promotion()), (Pawn, Some(Knight)));
+}

@@ -61,8 +61,8 @@ fn illegal_moves_are_explained() {
 
 #[test]
 fn sizes_past_the_limit_are_refused() {
-    assert!(matches!(ConnectFour::new(8, 8), Err(ParameterError::TooLarge { max: 64, .. })));
-    assert!(matches!(ConnectFour::large(12, 12), Err(ParameterError::TooLarge { max: 128, .. })));
+    assert!(matches!(ConnectFour::new(8, 8), Err(ParameterError::TooLarge { limit: 64, .. })));
+    assert!(matches!(ConnectFour::large(12, 12), Err(ParameterError::TooLarge { limit: 128, .. })));
     assert!(matches!(ConnectFour::new(0, 4), Err(ParameterError::TooSmall { .. })));
 }
 

@@ -126,3 +126,12 @@ fn errors_say_what_is_wrong() {
     assert_refused(&go(3, 3, Ko::Simple), &positions);
     assert!(Go::new(0, 3, Ko::Simple).is_err() && Go::new(19, 19, Ko::Simple).is_err());
 }
+
+#[test]
+fn stones_are_read_by_column_and_row() {
+    use spielbaum_core::Player::{First, Second};
+    let game = Go::new(3, 2, Ko::Superko).unwrap();
+    let position = spielbaum_core::notation::parse_position(&game, "c1 a2").unwrap();
+    let stones = [(2, 0), (0, 1), (0, 0), (3, 0)].map(|(x, y)| game.stone(&position, x, y));
+    assert_eq!(stones, [Some(First), Some(Second), None, None]);
+}

@@ -45,7 +45,7 @@ fn templates_are_found_without_search() {
 
 #[test]
 fn bad_input_is_refused() {
-    assert!(matches!(Hex::new(20), Err(ParameterError::TooLarge { max: 19, .. })));
+    assert!(matches!(Hex::new(20), Err(ParameterError::TooLarge { limit: 19, .. })));
     assert!(matches!(Hex::new(0), Err(ParameterError::TooSmall { .. })));
     assert_refused(&Hex::new(5).unwrap(), &[("c3 C3", "already taken"), ("a6", "a1 to e5")]);
 }

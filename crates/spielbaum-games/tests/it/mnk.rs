@@ -111,7 +111,7 @@ fn moves_are_read_as_people_write_them() {
 
 #[test]
 fn sizes_are_checked_and_named() {
-    assert!(matches!(Mnk::new(20, 3, 3), Err(ParameterError::TooLarge { max: 19, .. })));
+    assert!(matches!(Mnk::new(20, 3, 3), Err(ParameterError::TooLarge { limit: 19, .. })));
     assert!(matches!(Mnk::new(3, 3, 0), Err(ParameterError::TooSmall { .. })));
     let name = |w, h, k| Mnk::new(w, h, k).unwrap().encoding().unwrap().name();
     assert_eq!(

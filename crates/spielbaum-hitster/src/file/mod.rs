@@ -28,6 +28,8 @@ mod sheet;
 mod year;
 
 use crate::Deck;
+// For the command line's file of past games.
+#[doc(hidden)]
 pub use sheet::{Row, Sheet};
 
 const MAX_BYTES: usize = 32 << 20;
