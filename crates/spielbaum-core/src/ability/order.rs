@@ -17,7 +17,8 @@ pub trait Order<P, M> {
     /// The search backs the estimates there up by minimax, and adds the result to the move's
     /// priority. A lead that is far more than it needs counts for less, which leaves the choice
     /// among safe moves to the priorities. Each ply pays where a wrong first move would waste
-    /// thousands of nodes.
+    /// thousands of nodes. It looks less far where it expects to need every move, and at the root
+    /// it takes the estimate as its first guess at the score.
     fn lookahead(&self, _position: &P) -> Option<u32> {
         None
     }
