@@ -23,7 +23,7 @@ pub(super) struct Engine<'g, G: Game> {
     pub(super) game: &'g G,
     pub(super) table_size: Option<u64>,
     table: Option<(Mode, Table<G::Position>)>,
-    /// The nodes searched since the table was made or cleared.
+    /// The nodes searched since the table was made or cleared, while it may grow.
     load: u64,
     milestones: Milestones<G::Position>,
     /// Whether the table lacks the milestones, because it is new or they came from a checkpoint.
@@ -78,10 +78,12 @@ impl<'g, G: Game> Engine<'g, G> {
                 continue;
             }
             let patience = if may_grow { full_load - self.load } else { u64::MAX };
-            let before = meter.cost().nodes;
+            // The cost includes a look at the clock, which shows in a probe of a few nodes.
+            let nodes = || if may_grow { meter.cost().nodes } else { 0 };
+            let before = nodes();
             let ending = Team::new(knowledge, table, &self.milestones, meter, (position, target))
                 .run(patience);
-            self.load += meter.cost().nodes - before;
+            self.load += nodes() - before;
             if let Some(verdict) = ending? {
                 return Ok(verdict);
             }

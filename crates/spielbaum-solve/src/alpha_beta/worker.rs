@@ -109,8 +109,8 @@ impl<'t, G: Game> Worker<'t, G> {
         Ok(Self {
             team,
             knowledge: team.knowledge,
-            frames: Vec::new(),
-            children: Vec::new(),
+            frames: Vec::with_capacity(16),
+            children: Vec::with_capacity(16),
             on_line: HashSet::new(),
             cheap_part: team.table.part_of(thread),
             claimed: 0,
