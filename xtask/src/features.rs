@@ -23,20 +23,19 @@ pub(crate) fn run(selection: &Selection) -> Result<()> {
         for flags in feature_sets(&package) {
             let line = format!("--package {} {flags}", cargo::name(&package));
             let verdict = match cargo::check(&line)? {
-                Ok(warnings) if warnings.is_empty() => "ok".to_owned(),
-                Ok(warnings) => format!("{} warnings", warnings.len()),
-                Err(errors) => {
-                    print!("{errors}");
+                Ok(warnings) if warnings.is_empty() => "ok",
+                said => {
+                    print!("{}", said.map_or_else(|errors| errors, |warnings| warnings.concat()));
                     failed.push(line.clone());
-                    "FAILED".to_owned()
+                    "FAILED"
                 }
             };
-            println!("{verdict:12}  {}", line.trim_end());
+            println!("{verdict:6}  {}", line.trim_end());
             checked += 1;
         }
     }
     println!("{} passed, {} failed", checked - failed.len(), failed.len());
-    ensure!(failed.is_empty(), "`cargo check` fails with\n{}", failed.join("\n"));
+    ensure!(failed.is_empty(), "`cargo check` fails or warns with\n{}", failed.join("\n"));
     Ok(())
 }
 

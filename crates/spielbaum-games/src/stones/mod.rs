@@ -86,6 +86,7 @@ impl Position {
 
     /// The stones of the mover, and those of the opponent.
     #[inline(always)]
+    #[cfg(feature = "mnk")]
     pub(crate) fn sides<B: Cells>(&self) -> (B, B) {
         let own = self.mover.index();
         (B::narrow(self.stones[own]), B::narrow(self.stones[1 - own]))
