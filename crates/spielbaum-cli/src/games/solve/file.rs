@@ -4,53 +4,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde_json::json;
-use spielbaum::{Outcome, ScoreRange};
+use spielbaum::Outcome;
 
 use super::Solve;
+use super::lines::{self, Line};
 use super::report::Report;
 use crate::frame::{Context, Failure, grouped, input};
-use crate::games::erased::{AnyGame, AnySolver, Position};
+use crate::games::erased::{AnyGame, AnySolver};
 use crate::games::words;
-
-/// The names of the columns may be as far down as this.
-const HEADING_ROWS: usize = 5;
-
-struct Line<'t> {
-    number: usize,
-    text: &'t str,
-    position: Position,
-    expected: Option<ScoreRange>,
-}
-
-fn names_columns(line: &str) -> bool {
-    const NAMES: [&str; 8] =
-        ["position", "positions", "moves", "board", "fen", "score", "value", "result"];
-    let mut words = line.split(|c: char| !c.is_alphabetic());
-    !line.contains(|c: char| c.is_ascii_digit())
-        && words.any(|word| NAMES.iter().any(|name| word.eq_ignore_ascii_case(name)))
-}
-
-/// Reads the whole file first, so that a mistake in its last line does not wait for the others.
-fn lines<'t>(game: &dyn AnyGame, text: &'t str, path: &Path) -> Result<Vec<Line<'t>>, Failure> {
-    let read = |(number, line): (usize, &'t str)| {
-        let read = game.record(line).and_then(|record| {
-            let (text, expected) = (record.position(), record.expected());
-            Ok(Line { number, text, position: game.position(text)?, expected })
-        });
-        read.map_err(|error| Failure::from(error).at(format!("{}:{number}", path.display())))
-    };
-    let is_empty_row = |line: &str| line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c));
-    let rows = input::lines(text).filter(|(_, line)| !line.starts_with('#') && !is_empty_row(line));
-    let rows: Vec<_> = rows.collect();
-    // A spreadsheet has the names of its columns above the first position, and maybe a title.
-    let mut unreadable = rows.iter().take(HEADING_ROWS).take_while(|&&row| read(row).is_err());
-    let first = unreadable.position(|(_, line)| names_columns(line)).map_or(0, |header| header + 1);
-    let lines: Vec<Line> = rows[first..].iter().copied().map(read).collect::<Result<_, _>>()?;
-    if lines.is_empty() {
-        return Err(Failure::usage(format!("{} has no positions", path.display())));
-    }
-    Ok(lines)
-}
 
 pub(super) fn solve(
     command: &Solve,
@@ -60,7 +21,7 @@ pub(super) fn solve(
     cx: &Context,
 ) -> Result<(), Failure> {
     let text = input::text(cx, path)?;
-    let lines = lines(game, &text, path)?;
+    let lines = lines::read(game, &text, path)?;
     let width = lines.iter().map(|line| line.text.chars().count()).max().unwrap_or(0).min(100);
     if let Some(folder) = &command.proof {
         std::fs::create_dir_all(folder).map_err(|error| Failure::file("write", folder, &error))?;

@@ -1,6 +1,7 @@
 //! The `solve` command.
 
 mod file;
+mod lines;
 mod report;
 mod resume;
 

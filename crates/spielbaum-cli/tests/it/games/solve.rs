@@ -57,6 +57,15 @@ fn a_file_is_solved_line_by_line_however_it_was_saved() {
 }
 
 #[test]
+fn positions_may_come_in_the_cells_of_a_spreadsheet() {
+    let rows = "b2 a1\tdraw\nb2 a2,win,\n\"b2 a1\";\"draw\";a remark\n";
+    let folder = Folder::new().with("sheet", rows).with("heaps", "\"1,2\",win\n1,1,x\n");
+    let lines = folder.spielbaum("solve tic-tac-toe --positions sheet --json").json_lines();
+    assert_eq!(lines.iter().map(|line| &line["agrees"]).collect::<Vec<_>>(), [true; 3]);
+    folder.spielbaum("solve nim:1,2 --positions heaps").fails(2, "heaps:2");
+}
+
+#[test]
 fn a_wrong_line_is_a_mismatch_and_a_broken_one_stops_all() {
     let folder = Folder::new()
         .with("wrong", "4455 18\n44556 -17\n4455 win\n")
