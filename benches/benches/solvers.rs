@@ -128,7 +128,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     techniques(c, "connect-four 5x4", &ConnectFour::new(5, 4)?, "", Draw);
     techniques(c, "connect-four 5x5", &ConnectFour::new(5, 5)?, "", Draw);
     techniques(c, "othello 4x6", &Othello::new(4, 6)?, "", Win);
-    techniques(c, "mnk 4x4x4", &Mnk::new(4, 4, 4)?, "", Draw);
+    techniques(c, "mnk 5x5x4", &Mnk::new(5, 5, 4)?, "", Draw);
     techniques(c, "hex 5", &Hex::new(5)?, "a1", Win);
     c.final_summary();
     Ok(())
