@@ -184,11 +184,17 @@ impl<'t, G: Game> Worker<'t, G> {
     #[inline(never)]
     fn add_root(&mut self) -> usize {
         let position = self.team.root.clone();
-        let (name, _) = self.knowledge.name(position.clone());
+        let name = self.placed(self.knowledge.name(position.clone()).0, &position);
         let range = self.knowledge.mode.scores();
         let (priority, mv, flipped, shallow) = (0, None, false, false);
         self.children.push(Child { position, name, range, priority, mv, flipped, shallow });
         0
+    }
+
+    /// `name` in the part of the table where `position` belongs.
+    #[inline(always)]
+    fn placed(&self, name: Name, position: &G::Position) -> Name {
+        if self.knowledge.is_cheap(position) { name.in_part(self.cheap_part) } else { name }
     }
 
     /// The most promising child that is not done.
@@ -319,9 +325,7 @@ impl<'t, G: Game> Worker<'t, G> {
             shallow = self.knowledge.is_shallow(&position);
             if !shallow {
                 (name, position) = self.knowledge.name(position);
-                if self.knowledge.is_cheap(&position) {
-                    name = name.in_part(self.cheap_part);
-                }
+                name = self.placed(name, &position);
                 self.team.table.prefetch(name);
             }
             priority = self.knowledge.priority(parent, mv, &direct);

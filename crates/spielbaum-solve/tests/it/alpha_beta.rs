@@ -156,3 +156,20 @@ fn a_comparison_shows_what_each_technique_saves() {
     }
     assert_eq!(trials.to_string().lines().count(), 10, "{trials}");
 }
+
+#[test]
+fn a_cleared_solver_searches_as_a_new_one_does() {
+    let game = ConnectFour::standard();
+    // The first position is near the end and stays in the small part of the table.
+    for moves in ["226167435424213511274132", "44453352"] {
+        let position = notation::parse_position(&game, moves).unwrap();
+        let mut solver = AlphaBeta::new(&game).with_table_size(4 << 20);
+        let nodes = |solver: &mut AlphaBeta<_>| {
+            solver.solve(&position, Precision::Score, &one_thread()).unwrap().cost().nodes
+        };
+        let (fresh, again) = (nodes(&mut solver), nodes(&mut solver));
+        solver.clear();
+        assert!(again < fresh, "{again} nodes after {fresh}");
+        assert_eq!(nodes(&mut solver), fresh);
+    }
+}

@@ -5,6 +5,7 @@ mod positions;
 mod wide;
 
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use foldhash::fast::FixedState;
 use spielbaum_core::{Game, Limit, Meter, Reservation, Score, ScoreRange};
@@ -133,6 +134,8 @@ impl<P: Clone + Eq> Layout<P> {
 /// Bounds on the scores of positions, shared by all threads.
 pub(super) struct Table<P> {
     layout: Layout<P>,
+    /// Whether `layout` has an entry. A short search makes none, and clearing takes far longer.
+    is_written: AtomicBool,
     /// For cheap positions, beside a table that is too large for the cache. Each thread has its
     /// own, since lines that two processors write to stay in the cache of neither.
     small: Vec<Layout<P>>,
@@ -163,7 +166,8 @@ impl<P: Clone + Eq> Table<P> {
             room => room.min(meter.budget().threads()).min(MOST_SMALL_PARTS),
         };
         let small = (0..parts).map_while(|_| layout(SMALL_BYTES)).collect();
-        Ok((Self { layout: layout(size).ok_or(refused)?, small, bytes }, held))
+        let (layout, is_written) = (layout(size).ok_or(refused)?, AtomicBool::new(false));
+        Ok((Self { layout, is_written, small, bytes }, held))
     }
 
     #[inline(always)]
@@ -215,6 +219,9 @@ impl<P: Clone + Eq> Table<P> {
         position: &P,
         entry: Entry,
     ) {
+        if !self.is_written.load(Relaxed) && usize::from(name.part) >= self.small.len() {
+            self.is_written.store(true, Relaxed);
+        }
         match self.part(name) {
             Layout::Narrow(table) => table.put(name, entry),
             Layout::Wide(table) => table.put(name, entry),
@@ -235,6 +242,9 @@ impl<P: Clone + Eq> Table<P> {
     }
 
     pub(super) fn clear(&mut self) {
-        self.small.iter_mut().chain([&mut self.layout]).for_each(Layout::clear);
+        if std::mem::take(self.is_written.get_mut()) {
+            self.layout.clear();
+        }
+        self.small.iter_mut().for_each(Layout::clear);
     }
 }
