@@ -18,7 +18,7 @@ pub(super) fn checks() -> Vec<Check> {
         set("L2_R2", 1_000),
         set("L1_R1", 1_000),
         set("L1_R2", 1_000).full(),
-        set("L1_R3", 20).full(),
+        set("L1_R3", 50).full(),
         Check::new("connect-four-bad-input")
             .run("solve connect-four --position 4444444")
             .fails(2, "column 4 is full")
