@@ -73,9 +73,7 @@ pub(super) fn checks() -> Vec<Check> {
         certified("connect-four-6x5", "connect-four:6x5", "draw"),
         certified("hex-5", "hex:5", "win"),
         certified_test_set().full(),
-        certified("connect-four-7x6", "connect-four --leaf-nodes 64 --threads 1", "win")
-            .timeout(1_800)
-            .full(),
+        certified("connect-four-7x6", "connect-four --threads 1", "win").timeout(1_800).full(),
         odds(),
     ]
 }
