@@ -24,7 +24,7 @@ pub mod weights;
 
 // The command line's reader of numbers is private there, so its file is shared.
 #[allow(dead_code, reason = "the commands that use the rest are not here")]
-#[path = "../../crates/spielbaum-cli/src/frame/number.rs"]
+#[path = "../../crates/spielbaum-commands/src/frame/number.rs"]
 mod flags;
 mod games;
 mod graph;

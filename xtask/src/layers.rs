@@ -21,7 +21,8 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("games", &["board"]),
     ("testkit", &["tree"]),
     ("spielbaum", &["memory", "hitster", "policy", "solve", "games", "testkit"]),
-    ("cli", &["spielbaum"]),
+    ("commands", &["spielbaum"]),
+    ("cli", &["commands"]),
     ("mpi", &["cli"]),
 ];
 
@@ -56,7 +57,8 @@ pub(crate) fn check(packages: &[Value]) -> Result<()> {
             } else if ours {
                 (!may_use(short(user), short(used))).then_some("must not depend on")
             } else {
-                (TERMINAL.contains(&used) && short(user) != "cli").then_some("must not depend on")
+                (TERMINAL.contains(&used) && short(user) != "commands")
+                    .then_some("must not depend on")
             };
             faults.extend(fault.map(|fault| format!("{user} {fault} {used}")));
         }

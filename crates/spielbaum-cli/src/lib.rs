@@ -1,76 +1,40 @@
 #![doc = include_str!("../README.md")]
 
-// A build with few features leaves parts of the frame unused.
-#[cfg(feature = "solve")]
-mod catalog;
-mod dice;
-#[cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
-mod frame;
-#[cfg(feature = "solve")]
-mod games;
-#[cfg(feature = "hitster")]
-mod hitster;
-#[cfg(feature = "markov")]
-mod markov;
-#[cfg(feature = "memory")]
-mod memory;
-#[cfg(feature = "process")]
-mod processes;
-
 use std::process::ExitCode;
 
-use frame::{Completions, Context, Failure, Program, Run};
-
 #[cfg(feature = "solve")]
-pub use games::{Cluster, run_game, run_game_on, run_games, run_games_on, run_on};
+#[doc(inline)]
+pub use spielbaum_commands::{Cluster, run_game_on, run_games_on, run_on};
 #[cfg(feature = "process")]
-pub use processes::{run_process, run_processes};
+#[doc(inline)]
+pub use spielbaum_commands::{run_process, run_processes};
 
 /// Runs the `spielbaum` command on the arguments of this process.
 pub fn run() -> ExitCode {
-    let about = "Exact odds and proven winners for games";
-    Program::new("spielbaum", about).version(env!("CARGO_PKG_VERSION")).launch::<Command>()
+    spielbaum_commands::run()
 }
 
-#[derive(Debug, clap::Subcommand)]
-enum Command {
-    /// Give the odds of Memory under perfect play
-    #[cfg(feature = "memory")]
-    Memory(Box<memory::Command>),
-    /// Forecast and simulate a cooperative game of Hitster
-    #[cfg(feature = "hitster")]
-    #[command(subcommand)]
-    Hitster(Box<hitster::Command>),
-    /// Give the exact odds of dice, such as 4d6kh3
-    Dice(Box<dice::Command>),
-    /// Solve a Markov chain or decision process from the files of Storm or PRISM
-    #[cfg(feature = "markov")]
-    Markov(Box<markov::Command>),
-    /// Show what is known about each game, and what spielbaum derives
-    #[cfg(feature = "solve")]
-    Catalog(Box<catalog::Command>),
-    #[cfg(feature = "solve")]
-    #[command(flatten)]
-    Game(Box<games::Command<games::BuiltIn>>),
-    /// Print a script that completes these commands in a shell
-    Completions(Completions),
+/// Gives your game the commands `solve`, `learn`, `table`, `classify`, `verify`, `odds`, `perft`
+/// and `play`.
+///
+/// Make it the whole of `main`: `spielbaum_cli::run_game(MyGame)`. It reads the arguments of the
+/// process, which are those of `spielbaum` without the name of a game. Boards and moves are written
+/// in the game's [`Notation`](spielbaum::ability::Notation), or else in their `Debug` forms. Storing
+/// a proof needs an [`Encoding`](spielbaum::ability::Encoding).
+#[cfg(feature = "solve")]
+pub fn run_game(game: impl spielbaum::Game + 'static) -> ExitCode {
+    spielbaum_commands::run_game(game)
 }
 
-impl Run for Command {
-    fn run(self, cx: &Context) -> Result<(), Failure> {
-        match self {
-            #[cfg(feature = "memory")]
-            Self::Memory(command) => command.run(cx),
-            #[cfg(feature = "hitster")]
-            Self::Hitster(command) => command.run(cx),
-            Self::Dice(command) => command.run(cx),
-            #[cfg(feature = "markov")]
-            Self::Markov(command) => command.run(cx),
-            #[cfg(feature = "solve")]
-            Self::Catalog(command) => command.run(cx),
-            #[cfg(feature = "solve")]
-            Self::Game(command) => command.run(cx),
-            Self::Completions(command) => command.run(cx),
-        }
-    }
+/// Like [`run_game`], for a game that comes in sizes. Each command then takes a name such as
+/// `chomp:4x3`, from which `make` makes the game.
+///
+/// `verify` passes the name that a stored proof carries, so `make` must read whatever the game's
+/// [`Encoding::name`](spielbaum::ability::Encoding::name) gives. An error is shown to the user,
+/// with exit status 2.
+#[cfg(feature = "solve")]
+pub fn run_games<G: spielbaum::Game + 'static, E: std::fmt::Display>(
+    make: impl Fn(&str) -> Result<G, E>,
+) -> ExitCode {
+    spielbaum_commands::run_games(make)
 }

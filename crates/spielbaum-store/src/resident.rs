@@ -29,7 +29,7 @@ impl<T> Resident<T> {
                 self.tiers.push((tier, load(tier)?));
             }
         }
-        self.tiers.sort_by_key(|(held, _)| needed.iter().position(|tier| tier == held));
+        self.tiers.sort_unstable_by_key(|(held, _)| needed.iter().position(|tier| tier == held));
         Ok(())
     }
 

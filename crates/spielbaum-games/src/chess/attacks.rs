@@ -1,6 +1,5 @@
 //! Attack tables, on plain numbers. Square 0 is a1, square 7 is h1, and a set has a bit for each.
 
-use cozy_chess::Square;
 use spielbaum_core::Player;
 
 use super::Piece;
@@ -10,9 +9,19 @@ const FILE_A: u64 = 0x0101_0101_0101_0101;
 /// The first and the last rank.
 pub(super) const BACK_RANKS: u64 = 0xff00_0000_0000_00ff;
 
-#[inline(always)]
-fn square(number: usize) -> Square {
-    Square::index_const(number % 64)
+static KNIGHT: [u64; 64] = leaps(5, 5);
+static KING: [u64; 64] = leaps(1, 2);
+
+/// For each square, those whose squared distance from it lies in this range.
+const fn leaps(least: usize, most: usize) -> [u64; 64] {
+    let (mut sets, mut pair) = ([0; 64], 0_usize);
+    while pair < 64 * 64 {
+        let (from, to) = (pair / 64, pair % 64);
+        let distance = (from % 8).abs_diff(to % 8).pow(2) + (from / 8).abs_diff(to / 8).pow(2);
+        sets[from] |= ((least <= distance && distance <= most) as u64) << to;
+        pair += 1;
+    }
+    sets
 }
 
 /// For each square, its rank, its file and its two diagonals, each as the squares below and above it.
@@ -34,6 +43,16 @@ static LINES: [[[u64; 2]; 4]; 64] = {
         pair += 1;
     }
     lines
+};
+
+static BETWEEN: [[u64; 64]; 64] = {
+    let (mut sets, mut case) = ([[0; 64]; 64], 0);
+    while case < 64 * 64 * 4 {
+        let (a, b, line) = (case / 256, case / 4 % 64, case % 4);
+        sets[a][b] |= LINES[a][line][(a < b) as usize] & LINES[b][line][(a >= b) as usize];
+        case += 1;
+    }
+    sets
 };
 
 /// The squares of a line up to the nearest blocker in each direction, by *obstruction difference*:
@@ -58,12 +77,12 @@ pub(super) fn diagonal(from: usize, occupied: u64) -> u64 {
 
 #[inline(always)]
 pub(super) fn knight(from: usize) -> u64 {
-    cozy_chess::get_knight_moves(square(from)).0
+    KNIGHT[from % 64]
 }
 
 #[inline(always)]
 pub(super) fn king(from: usize) -> u64 {
-    cozy_chess::get_king_moves(square(from)).0
+    KING[from % 64]
 }
 
 /// `set` one rank further from the home of `player`.
@@ -103,7 +122,7 @@ pub(super) fn of((player, piece): (Player, Piece), from: usize, occupied: u64) -
 /// The squares between two that share a line, and none otherwise.
 #[inline(always)]
 pub(super) fn between(a: usize, b: usize) -> u64 {
-    cozy_chess::get_between_rays(square(a), square(b)).0
+    BETWEEN[a % 64][b % 64]
 }
 
 /// The rank with this number, counted from 0 at the home of `player`.

@@ -27,7 +27,7 @@ impl Exit {
             _ => (victim != Some(digit)).then_some(((player, piece), digit)),
         };
         let mut men = Vec::from_iter(men.iter().enumerate().filter_map(after));
-        men.sort_by_key(|&((player, piece), _)| (player == First, piece as u32));
+        men.sort_unstable_by_key(|&((player, piece), at)| (player == First, piece as u32, at));
         let material = men.iter().fold(Material::KINGS, |material, &(man, _)| material.with(man));
         let shifts = men.iter().rev().map(|&(_, digit)| DIGIT * digit as u32).collect();
         Self { next: Numbering::new(material, side.other()), shifts }

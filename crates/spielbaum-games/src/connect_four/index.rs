@@ -36,7 +36,7 @@ impl Numbering {
         let (base, columns) = (height + 1, (width / 2) as u32);
         let sum = |digits: usize| (0..columns).map(|place| digits / base.pow(place) % base).sum();
         let mut halves: Vec<(usize, usize)> = (0..base.pow(columns)).map(|d| (d, sum(d))).collect();
-        halves.sort_by_key(|&(digits, sum)| (sum, digits));
+        halves.sort_unstable_by_key(|&(digits, sum)| (sum, digits));
         let mut numbers = vec![0; halves.len()];
         for (number, &(digits, _)) in halves.iter().enumerate() {
             numbers[digits] = number;

@@ -72,6 +72,11 @@ impl Reading {
         self.boundaries.iter().map(|&(start, end)| &self.corners[start.into()..end.into()])
     }
 
+    fn sort(&mut self) {
+        let of = |&(start, end): &(u8, u8)| &self.corners[start.into()..end.into()];
+        self.boundaries.sort_by(|a, b| compare(of(a), of(b)));
+    }
+
     fn precedes(&self, other: &Self) -> bool {
         let orders = self.boundaries().zip(other.boundaries()).map(|(a, b)| compare(a, b));
         orders.into_iter().find(|order| order.is_ne()) == Some(Ordering::Less)
@@ -245,8 +250,7 @@ impl<'s> Canonicaliser<'s> {
             rotate_to_least(&mut corners[start..]);
             boundaries.push((start as u8, corners.len() as u8));
         }
-        let of = |&(start, end): &(u8, u8)| &corners[start.into()..end.into()];
-        boundaries.sort_by(|a, b| compare(of(a), of(b)));
+        reading.sort();
     }
 
     #[inline]

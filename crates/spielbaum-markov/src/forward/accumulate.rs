@@ -101,8 +101,9 @@ impl Accumulation<'_> {
             total: 0,
             arrived: None,
             lost: F::Mass::default(),
-            later: BTreeMap::from([(0, first)]),
+            later: BTreeMap::new(),
         };
+        levels.later.insert(0, first);
         let mut network = Network::<F>::new(graph, reached, &stops, &levels, meter)?;
         let mut totals = BTreeMap::<i64, F::Mass>::new();
         let mut memory = Memory::reserve(meter, 0)?;

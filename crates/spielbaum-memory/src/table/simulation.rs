@@ -4,7 +4,7 @@ use spielbaum_core::simulation::{Simulated, play_games};
 use spielbaum_core::{Budget, Meter};
 use spielbaum_prob::{Rng, Tally};
 
-use super::{Player, Stop, Table};
+use super::{Forgetful, Perfect, Player, Stop, Table};
 use crate::{Error, Memory, formula};
 
 /// What a table and one of our players hold for each pair.
@@ -81,5 +81,23 @@ impl Simulation {
         };
         let parts = workers.into_iter().map(|(_, _, misses, cut_off)| (misses, cut_off));
         Ok(Simulated::from_parts(parts, limit)?)
+    }
+
+    /// [`run`](Self::run), compiled in this crate, for a caller that is not optimised.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn run_perfect(&self, player: &Perfect, budget: &Budget) -> Result<Simulated<u32>, Error> {
+        self.run(player, budget)
+    }
+
+    /// The same for a player who forgets.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn run_forgetful(
+        &self,
+        player: &Forgetful,
+        budget: &Budget,
+    ) -> Result<Simulated<u32>, Error> {
+        self.run(player, budget)
     }
 }

@@ -5,6 +5,7 @@ use spielbaum_core::Limit;
 
 use super::arena::{Arena, Line, Node};
 use super::defence::Defence;
+use super::outlook::sort_moves;
 use super::replay::{Source, Worker};
 use super::search::{Prospect, Search, Step, THREAT_NODES, WITHIN_REACH};
 use super::sets::{ATTACKER, Cells, DEFENDER, Stones, System};
@@ -241,7 +242,9 @@ impl<const W: usize> Attack<W> {
             self.listed.insert(cell.into());
             worst = worst.max(outlook);
         }
-        self.untried.sort_by(|a, b| b.0.total_cmp(&a.0));
+        self.untried.reverse();
+        sort_moves(&mut self.untried);
+        self.untried.reverse();
         self.unlisted =
             moves.last().map_or(f32::INFINITY, |next| worst + SHORTFALL.1 * (next.0 - least));
         self.spent += worker.forcing.nodes - start;

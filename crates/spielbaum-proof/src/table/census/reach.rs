@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use spielbaum_core::ability::Symmetry;
 use spielbaum_core::erased::ErasedPosition;
 use spielbaum_core::notation::describe;
-use spielbaum_core::{Game, Limit, Meter, Reservation, dispatch};
+use spielbaum_core::{Game, Limit, Meter, Reservation};
 use spielbaum_store::{Plan, TierGraph, in_shards};
 
 use super::counts::{Census, Tally};
@@ -107,10 +107,7 @@ impl<N: Numbering> CountReached for N {
         meter: &Meter,
     ) -> Result<(), Error> {
         let marks = reach.marks[&tier].1.without(followed, range);
-        dispatch::run(
-            #[inline(always)]
-            || reach.follow_all(self, tier, marks, followed, meter),
-        )
+        reach.follow_all(self, tier, marks, followed, meter)
     }
 
     fn count(
@@ -120,10 +117,7 @@ impl<N: Numbering> CountReached for N {
         slots: Range<u64>,
         tally: &mut Tally,
     ) -> Result<(), Error> {
-        dispatch::run(
-            #[inline(always)]
-            || reach.count(self, tier, slots, tally),
-        )
+        reach.count(self, tier, slots, tally)
     }
 }
 

@@ -122,7 +122,7 @@ impl Appraiser {
             vertex => networks.0[side].preference(&self.0, vertex),
         };
         let mut ranked = Vec::from_iter(cells.cells().map(|cell| (preference(cell), cell as u16)));
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_moves(&mut ranked);
         let best = ranked.last().map_or(0.0, |best| best.0);
         ranked.iter_mut().for_each(|(preference, _)| *preference = best - *preference);
         ranked
@@ -141,4 +141,9 @@ impl Appraiser {
         );
         network.forward(&system.bundles, &mut self.0)
     }
+}
+
+/// Sorts cells by their ratings, the least first. Equal ones keep their order.
+pub(super) fn sort_moves(moves: &mut [(f32, u16)]) {
+    moves.sort_by(|a, b| a.0.total_cmp(&b.0));
 }

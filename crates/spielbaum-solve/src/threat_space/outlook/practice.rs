@@ -9,7 +9,7 @@ use spielbaum_prob::Rng;
 
 use super::super::forcing::Forcing;
 use super::super::sets::{ATTACKER, Cells, DEFENDER, Stones, System};
-use super::{Appraiser, Choices, HOPELESS, Networks, SCALE};
+use super::{Appraiser, Choices, HOPELESS, Networks, SCALE, sort_moves};
 
 /// A game ends after so many moves, at such an outlook, or when a search of so many nodes wins it.
 const PLIES: u32 = 56;
@@ -174,7 +174,7 @@ impl<'p, const W: usize> Player<'p, W> {
         let distinct = cells & system.distinct(stones);
         let mut moves = appraiser.ranked(networks, system, stones, (side, distinct));
         moves.iter_mut().for_each(|(shortfall, _)| *shortfall += CURIOSITY * noise(rng));
-        moves.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_moves(&mut moves);
         let unseen = moves.len().saturating_sub(APPRAISED);
         if unseen > 0 {
             moves.swap(APPRAISED, APPRAISED + rng.index(unseen.min(RUNNERS_UP)));

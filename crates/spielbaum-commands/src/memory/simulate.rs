@@ -89,7 +89,9 @@ impl Simulate {
     fn play(&self, cx: &Context, game: Memory) -> Result<Simulated<u32>, Failure> {
         let simulation = Simulation::new(game, self.games).with_seed(self.seed);
         if !self.forgets() {
-            return Ok(simulation.run(&Perfect::new(self.strategy.strategy()), &cx.budget())?);
+            return Ok(
+                simulation.run_perfect(&Perfect::new(self.strategy.strategy()), &cx.budget())?
+            );
         }
         if self.strategy != Habit::Optimal {
             return Err(Failure::usage("--recall and --forget go only with --strategy optimal"));
@@ -97,7 +99,7 @@ impl Simulate {
         let player =
             Forgetful::new().with_fading(self.forget.as_ref().map_or(0.0, Figure::float))?;
         let player = self.recall.into_iter().fold(player, Forgetful::with_recall);
-        Ok(simulation.run(&player, &cx.budget())?)
+        Ok(simulation.run_forgetful(&player, &cx.budget())?)
     }
 
     fn player(&self) -> String {

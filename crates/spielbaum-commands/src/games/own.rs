@@ -9,26 +9,14 @@ use spielbaum::any::AnyGame;
 use super::choice::{Choice, Maker, Named, Only};
 use crate::frame::{Completions, Failure, Program, Run};
 
-/// Gives your game the commands `solve`, `learn`, `table`, `classify`, `verify`, `odds`, `perft`
-/// and `play`.
-///
-/// Make it the whole of `main`: `spielbaum_cli::run_game(MyGame)`. It reads the arguments of the
-/// process, which are those of `spielbaum` without the name of a game. Boards and moves are written
-/// in the game's [`Notation`](spielbaum::ability::Notation), or else in their `Debug` forms. Storing
-/// a proof needs an [`Encoding`](spielbaum::ability::Encoding).
+/// The commands for one game.
 pub fn run_game(game: impl Game + 'static) -> ExitCode {
-    let game = kept(game);
-    launch::<Only>(&|_| Ok(game.clone()))
+    launch_only(&kept(game))
 }
 
-/// Like [`run_game`], for a game that comes in sizes. Each command then takes a name such as
-/// `chomp:4x3`, from which `make` makes the game.
-///
-/// `verify` passes the name that a stored proof carries, so `make` must read whatever the game's
-/// [`Encoding::name`](spielbaum::ability::Encoding::name) gives. An error is shown to the user,
-/// with exit status 2.
+/// The commands for the games that `make` makes from their names.
 pub fn run_games<G: Game + 'static, E: Display>(make: impl Fn(&str) -> Result<G, E>) -> ExitCode {
-    launch::<Named>(&|name| make(name).map(kept).map_err(Failure::usage))
+    launch_named(&|name| make(name).map(kept).map_err(Failure::usage))
 }
 
 /// A command makes only a few games. Keeping them to its end spares them being `Send`.
@@ -42,6 +30,17 @@ enum Command<C: Choice> {
     Game(Box<super::Command<C>>),
     /// Print a script that completes these commands in a shell
     Completions(Completions),
+}
+
+// These two are not generic, so a user's crate does not compile the commands again at every edit.
+#[inline(never)]
+fn launch_only(game: &AnyGame) -> ExitCode {
+    launch::<Only>(&|_| Ok(game.clone()))
+}
+
+#[inline(never)]
+fn launch_named(make: Maker) -> ExitCode {
+    launch::<Named>(make)
 }
 
 fn launch<C: Choice>(make: Maker) -> ExitCode {
