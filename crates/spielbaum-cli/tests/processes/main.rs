@@ -34,7 +34,9 @@ fn main() -> ExitCode {
             }
         })),
         Err(_) => {
-            rules::TESTS.iter().chain(commands::TESTS).for_each(|test| test());
+            std::thread::scope(|scope| {
+                rules::TESTS.iter().chain(commands::TESTS).for_each(|test| _ = scope.spawn(test));
+            });
             ExitCode::SUCCESS
         }
     }

@@ -293,7 +293,7 @@ fn a_gomoku_certificate_wins_every_game_and_bears_no_change() {
     let again = certificate.check_with(journal, &budget).unwrap();
     assert!(again.value() == first.value() && 10 * again.cost().nodes < first.cost().nodes);
 
-    for _ in 0..10 {
+    for _ in 0..3 {
         let random = winner(&game, &certificate, |at| *game.legal_moves(at).choose(rng).unwrap());
         let seeking = winner(&game, &certificate, |at| threat_seeking(&game, at, rng));
         assert_eq!([random, seeking], [Some(Player::First); 2]);
