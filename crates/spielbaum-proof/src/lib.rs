@@ -21,3 +21,11 @@ pub use stealing::check_stealing;
 pub use table::{Census, Check, Counts, Digest, Entry, Journal, Table, TableReport};
 pub use theory::check_theory;
 pub use verdict::{Assurance, Flaw, Verdict};
+
+/// Each item once, in rising order.
+fn sorted_distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort_unstable();
+    items.dedup();
+    items
+}

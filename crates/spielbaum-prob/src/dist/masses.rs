@@ -67,7 +67,7 @@ pub(crate) fn normalised<T, P: Number>(mut entries: Vec<(T, P)>) -> Option<Vec<(
 /// Sorts the outcomes, adds the masses of equal ones, and drops those without mass.
 pub(crate) fn merged<T: Ord, P: Number>(mut entries: Vec<(T, P)>) -> Vec<(T, P)> {
     entries.retain(|(_, mass)| !mass.is_zero());
-    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     for run in entries.chunk_by_mut(|a, b| a.0 == b.0).filter(|run| run.len() > 1) {
         run[0].1 = P::total(run.iter().map(|(_, mass)| mass));
     }

@@ -1,12 +1,12 @@
 //! One scale for the entries of several tiers.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use spielbaum_core::ability::{Grade, Grades, Sweep};
 
 use super::entry::Entry;
 use super::tier::Entries;
+use crate::sorted_distinct;
 
 /// The entries of some tiers as the [`Grade`]s that a [`Sweep`] compares.
 pub struct Grading<'t> {
@@ -25,7 +25,7 @@ impl<'t> Grading<'t> {
     /// entries than there are grades.
     pub fn new(tiers: &[(u64, Entries<'t>)]) -> Option<Self> {
         let all = tiers.iter().flat_map(|(_, tier)| tier.palette.iter().flatten().copied());
-        let entries = Vec::from_iter(BTreeSet::from_iter(all));
+        let entries = sorted_distinct(all);
         if entries.len() > Grades::NONE.into() {
             return None;
         }

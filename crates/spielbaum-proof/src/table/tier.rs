@@ -7,6 +7,7 @@ use spielbaum_core::{Limit, Meter};
 use spielbaum_store::{Array, in_chunks, in_shards};
 
 use super::entry::Entry;
+use crate::sorted_distinct;
 
 /// The bytes that a thread recodes at once.
 const CHUNK: usize = 1 << 20;
@@ -56,8 +57,8 @@ impl Tier {
         entries: impl ExactSizeIterator<Item = Option<Entry>> + Clone,
         meter: &Meter,
     ) -> Result<Self, Limit> {
-        let mut distinct = BTreeSet::from([None]);
-        distinct.extend(entries.clone());
+        let mut distinct = BTreeSet::new();
+        distinct.extend(entries.clone().chain([None]));
         let palette = Vec::from_iter(distinct);
         let width = width_for(palette.len());
         let mut bytes = Array::zeroed((entries.len() * width) as u64, meter)?;
@@ -99,7 +100,7 @@ impl Tier {
         })?;
         let is_used = |&code: &usize| seen.iter().any(|seen| seen.get(code) == Some(&true));
         let used = (0..palette.len()).filter(is_used).map(|code| palette[code]);
-        let sorted = Vec::from_iter(BTreeSet::from_iter(used.chain([None])));
+        let sorted = sorted_distinct(used.chain([None]));
         let recoded = |code: usize| {
             palette.get(code).and_then(|entry| sorted.binary_search(entry).ok()).unwrap_or(0)
         };

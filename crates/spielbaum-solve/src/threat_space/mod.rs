@@ -14,7 +14,6 @@ mod search;
 mod sets;
 mod zone;
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use spielbaum_board::Bits;
@@ -208,9 +207,11 @@ impl Engine {
                 Err(limit) => break Err(limit),
                 Ok(Finding::Open) => {}
             }
-            let Some((cell, unanswered, open)) = prover.progress() else { continue };
+            let Some((cell, unanswered, mut open)) = prover.progress() else { continue };
             let name = |cell: u16| move_name(&game, position, claim(cell.into()));
-            let open = Vec::from_iter(BTreeSet::from_iter(open).into_iter().map(name)).join(" ");
+            open.sort_unstable();
+            open.dedup();
+            let open = Vec::from_iter(open.into_iter().map(name)).join(" ");
             let now = format!(
                 "trying {}, with {} replies left; now {open}",
                 name(cell),

@@ -97,5 +97,8 @@ fn permutations(game: Erased<'_>, sets: &BTreeSet<Cells>) -> Vec<Vec<u16>> {
         (moves_some && image(board) == board && sets.iter().all(|&set| sets.contains(&image(set))))
             .then_some(images)
     };
-    Vec::from_iter(BTreeSet::from_iter((1..symmetry.count()).filter_map(permutation)))
+    let mut maps = Vec::from_iter((1..symmetry.count()).filter_map(permutation));
+    maps.sort_unstable();
+    maps.dedup();
+    maps
 }

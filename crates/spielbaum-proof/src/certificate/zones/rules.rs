@@ -1,12 +1,11 @@
 //! The winning sets of a game, as the checker holds them.
 
-use std::collections::BTreeSet;
-
 use spielbaum_core::ability::Positional;
 use spielbaum_core::erased::{Erased, ErasedPosition};
 use spielbaum_core::notation::{describe, move_name};
 use spielbaum_core::{Ending, Game, Meter, Player};
 
+use crate::sorted_distinct;
 use crate::{Error, Flaw};
 
 /// The most cells. Each level of the checker's recursion takes one.
@@ -33,7 +32,7 @@ impl Rules {
         let positional =
             game.positional().ok_or_else(|| premise("the game lists no winning sets"))?;
         let (cells, mut sets) = (positional.cell_count(), Vec::new());
-        positional.winning_sets(|set| sets.push(Vec::from_iter(BTreeSet::from_iter(set.to_vec()))));
+        positional.winning_sets(|set| sets.push(sorted_distinct(set.to_vec())));
         let fits =
             |set: &Vec<usize>| set.len() < 256 && set.last().is_some_and(|&last| last < cells);
         if cells > MAX_CELLS || !sets.iter().all(fits) {
@@ -57,13 +56,16 @@ impl Rules {
 
     /// Whether `map` is a permutation of the cells that takes the sets to themselves.
     pub(super) fn is_symmetry(&self, map: &[u16]) -> bool {
-        let (cells, sets) = (0..self.through.len(), BTreeSet::from_iter(&self.sets));
+        let (cells, sets) = (0..self.through.len(), sorted_distinct(&self.sets));
         let image = |set: &mut dyn Iterator<Item = usize>| {
-            Vec::from_iter(BTreeSet::from_iter(set.map(|cell| usize::from(map[cell]))))
+            sorted_distinct(set.map(|cell| usize::from(map[cell])))
         };
         map.len() == cells.len()
             && image(&mut cells.clone()).into_iter().eq(cells)
-            && self.sets.iter().all(|set| sets.contains(&image(&mut set.iter().copied())))
+            && self
+                .sets
+                .iter()
+                .all(|set| sets.binary_search(&&image(&mut set.iter().copied())).is_ok())
     }
 
     /// Compares the list with the five methods of the rules, in plays from the root. In each, one

@@ -122,7 +122,8 @@ impl Check {
 
     /// A job for each tier that the table holds or claims.
     fn plan(&self, slots: Slots<'_>, meter: &Meter) -> Result<Plan, Error> {
-        let (files, mut tiers) = (slots.files, BTreeSet::from_iter(self.only));
+        let (files, mut tiers) = (slots.files, BTreeSet::new());
+        tiers.extend(self.only);
         if self.only.is_none() {
             if files.layout.whole || !files.layout.indexed {
                 tiers.extend(slots.roots());
