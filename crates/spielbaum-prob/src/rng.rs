@@ -17,6 +17,7 @@ impl Rng {
     }
 
     /// One of 2⁶⁴ independent generators that belong to `seed`. It takes a few nanoseconds.
+    #[inline]
     pub fn stream(seed: u64, index: u64) -> Self {
         // The first word gives back the seed and the second the index, so no two streams start
         // alike. The other two depend on both.

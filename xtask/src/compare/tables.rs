@@ -146,6 +146,7 @@ pub(super) fn checks() -> Vec<Check> {
         quick_check("teeko", "game:teeko", ""),
         full_check("KQKR", "chess:KQKR"),
         full_check("KRBKR", "chess:KRBKR"),
+        full_check("morris-4v3", "morris:9:4v3"),
         full_check("morris-5v4", "morris:9:5v4"),
         ranks(),
         threads("connect-four", "connect-four:5x5"),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use spielbaum_core::ability::{Index, SlotMoves};
-use spielbaum_core::{Game, Player};
+use spielbaum_core::{Game, Player, dispatch};
 
 use super::counts::Tally;
 use crate::table::slots::{ByIndex, Slots, images, place};
@@ -21,21 +21,26 @@ impl<G: Game, I: Index<G::Position>> CountPlacements for ByIndex<'_, G, I> {
     fn placements_of(&self, number: u64) -> Count<'_> {
         let (game, index, slot_moves) = (self.game, self.index, self.index.slot_moves(number));
         Box::new(move |tier, slots, tallies| {
-            let entries = tier.entries();
-            for slot in slots.filter(|&slot| entries.get(slot).is_some()) {
-                let known = slot_moves.as_ref().and_then(|moves| moves.placements(slot));
-                let (plain, canonical) = if let Some(plain) = known {
-                    (plain, first_mover(plain))
-                } else if let Some(position) = index.unrank(number, slot) {
-                    weigh(game, index, &position)
-                } else {
-                    continue;
-                };
-                let code = entries.code(slot);
-                tallies[0][code][0] += plain[0];
-                tallies[1][code][0] += plain[1];
-                canonical.inspect(|mover| tallies[mover.index()][code][1] += 1);
-            }
+            dispatch::run(
+                #[inline(always)]
+                || {
+                    let entries = tier.entries();
+                    for slot in slots.filter(|&slot| entries.get(slot).is_some()) {
+                        let known = slot_moves.as_ref().and_then(|moves| moves.placements(slot));
+                        let (plain, canonical) = if let Some(plain) = known {
+                            (plain, first_mover(plain))
+                        } else if let Some(position) = index.unrank(number, slot) {
+                            weigh(game, index, &position)
+                        } else {
+                            continue;
+                        };
+                        let code = entries.code(slot);
+                        tallies[0][code][0] += plain[0];
+                        tallies[1][code][0] += plain[1];
+                        canonical.inspect(|mover| tallies[mover.index()][code][1] += 1);
+                    }
+                },
+            );
         })
     }
 }
