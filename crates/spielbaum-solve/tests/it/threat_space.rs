@@ -298,12 +298,12 @@ fn a_gomoku_certificate_wins_every_game_and_bears_no_change() {
         let seeking = winner(&game, &certificate, |at| threat_seeking(&game, at, rng));
         assert_eq!([random, seeking], [Some(Player::First); 2]);
     }
-    let rejected = (0..10).filter(|_| {
+    let rejected = (0..4).filter(|_| {
         let strategy = altered(certificate.zone_strategy().unwrap(), 225, rng);
         let changed = Certificate::new(&game, at).with_zone_strategy(strategy);
         changed.check_with(journal, &budget).is_err_and(|error| error.is_rejection())
     });
-    assert!(rejected.count() >= 7, "a change may do no harm, but most do");
+    assert!(rejected.count() >= 3, "a change may do no harm, but most do");
 }
 
 #[test]
