@@ -77,10 +77,9 @@ fn a_table_grows_from_its_endgames_and_is_compared_by_checksums() {
     assert!(tiers.len() == 6 && tiers.contains(rook), "{grown}");
     assert_eq!(tiers.iter().filter(|tier| tier["crc32"] == rook["crc32"]).count(), 1);
 
-    folder.spielbaum("table chess:KRK --out krk --no-counts").text();
-    for (table, assurance) in [("KPK --table kpk --quick", "tested"), ("KRK --table krk", "proved")]
-    {
-        let found = folder.spielbaum(&format!("classify chess:{table} --json")).json();
+    for (flag, assurance) in [("--quick", "tested"), ("", "proved")] {
+        let found =
+            folder.spielbaum(&format!("classify chess:KPK --table kpk --json {flag}")).json();
         assert_eq!([&found["level"], &found["assurance"]], ["strong", assurance]);
     }
 }

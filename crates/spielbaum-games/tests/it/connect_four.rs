@@ -27,7 +27,7 @@ fn small_boards_conform() {
     for (width, height) in [(1, 5), (5, 1), (3, 4), (4, 3), (4, 4), (5, 5), (4, 7), (7, 6), (8, 7)]
     {
         let game = ConnectFour::new(width, height).unwrap();
-        assert!(Conformance::new(&game).with_playouts(8).check().unwrap().values > 0);
+        assert!(Conformance::new(&game).check().unwrap().values > 0);
     }
 }
 

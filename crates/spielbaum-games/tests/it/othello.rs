@@ -21,7 +21,7 @@ fn perft_counts() {
 fn every_size_conforms() {
     for (width, height) in [(4, 4), (4, 6), (8, 4), (6, 6), (6, 8), (8, 8)] {
         let game = Othello::new(width, height).unwrap();
-        assert!(Conformance::new(&game).with_playouts(6).check().unwrap().values > 0);
+        assert!(Conformance::new(&game).check().unwrap().values > 0);
     }
     Conformance::new(&Othello::new(4, 4).unwrap().with_scoring(Scoring::DiscsOnly)).assert();
 }

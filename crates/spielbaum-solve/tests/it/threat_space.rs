@@ -293,17 +293,17 @@ fn a_gomoku_certificate_wins_every_game_and_bears_no_change() {
     let again = certificate.check_with(journal, &budget).unwrap();
     assert!(again.value() == first.value() && 10 * again.cost().nodes < first.cost().nodes);
 
-    for _ in 0..3 {
+    for _ in 0..10 {
         let random = winner(&game, &certificate, |at| *game.legal_moves(at).choose(rng).unwrap());
         let seeking = winner(&game, &certificate, |at| threat_seeking(&game, at, rng));
         assert_eq!([random, seeking], [Some(Player::First); 2]);
     }
-    let rejected = (0..4).filter(|_| {
+    let rejected = (0..10).filter(|_| {
         let strategy = altered(certificate.zone_strategy().unwrap(), 225, rng);
         let changed = Certificate::new(&game, at).with_zone_strategy(strategy);
         changed.check_with(journal, &budget).is_err_and(|error| error.is_rejection())
     });
-    assert!(rejected.count() >= 3, "a change may do no harm, but most do");
+    assert!(rejected.count() >= 7, "a change may do no harm, but most do");
 }
 
 #[test]
