@@ -1,8 +1,8 @@
 //! The value of a small game, found in the plainest way that is right on cycles.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
+use foldhash::HashMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use spielbaum_core::{Budget, Game, Limit, Outcome, Score};
@@ -75,7 +75,7 @@ pub(crate) struct Region<P> {
 
 impl<P: Clone + Eq + Hash> Region<P> {
     pub(crate) fn new(root: P) -> Self {
-        let numbers = HashMap::from([(root.clone(), 0)]);
+        let numbers = HashMap::from_iter([(root.clone(), 0)]);
         Self { positions: vec![root], nodes: Vec::new(), numbers }
     }
 

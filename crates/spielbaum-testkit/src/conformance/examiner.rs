@@ -3,10 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use spielbaum_core::ability::Ability;
+use spielbaum_core::erased::if_offered;
 use spielbaum_core::{Game, notation};
 
 use super::fault::{Fault, Report, Subject};
-use super::finding::{Check, Finding, Flaw, Trail, guard};
+use super::finding::{Finding, Flaw, Trail, check_abilities, guard};
 use super::survey::Survey;
 use super::{forms, impartial, index, positional, repetition, rules, symmetry, values};
 use crate::brute_force::Region;
@@ -63,26 +64,26 @@ impl<'g, G: Game> Examiner<'g, G> {
         }
         self.positions += 1;
         guard(Subject::Rules, &mut || self.behaviours.check(game, at))?;
-        let checks: [(Ability, &mut dyn FnMut() -> Check); 15] = [
-            (Ability::Notation, &mut || forms::notation(game, at)),
-            (Ability::Encoding, &mut || forms::encoding(game, at)),
-            (Ability::Symmetry, &mut || symmetry::symmetry(game, at)),
-            (Ability::Stealing, &mut || symmetry::stealing(game, at)),
-            (Ability::Key, &mut || values::key(game, at).map(drop)),
-            (Ability::Order, &mut || rules::order(game, at)),
-            (Ability::Dominance, &mut || {
+        check_abilities!(game, {
+            Notation by notation => forms::notation(game, at),
+            Encoding by encoding => forms::encoding(game, at),
+            Symmetry by symmetry => symmetry::symmetry(game, at),
+            Stealing by stealing => symmetry::stealing(game, at),
+            Key by key => values::key(game, at).map(drop),
+            Order by order => rules::order(game, at),
+            Dominance by dominance => {
                 values::candidates(game, at).and(values::forced(game, at)).map(drop)
-            }),
-            (Ability::Threats, &mut || rules::threats(game, at)),
-            (Ability::Features, &mut || rules::features(game, at)),
-            (Ability::Positional, &mut || positional::positional(game, at)),
-            (Ability::Index, &mut || self.tiers.check(game, at)),
-            (Ability::Unmoves, &mut || index::unmoves(game, at)),
-            (Ability::Sums, &mut || impartial::parts(game, at)),
-            (Ability::Conflicts, &mut || impartial::conflicts(game, at)),
-            (Ability::Repetition, &mut || self.futures.check(game, at)),
-        ];
-        checks.into_iter().try_for_each(|(ability, check)| guard(Subject::Ability(ability), check))
+            },
+            Threats by threats => rules::threats(game, at),
+            Features by features => rules::features(game, at),
+            Positional by positional => positional::positional(game, at),
+            Index by index => self.tiers.check(game, at),
+            Unmoves by unmoves => index::unmoves(game, at),
+            Sums by sums => impartial::parts(game, at),
+            Conflicts by conflicts => impartial::conflicts(game, at),
+            Repetition by repetition => self.futures.check(game, at),
+        });
+        Ok(())
     }
 
     /// Examines the positions nearest to `root`, and solves them as far as that is possible.
@@ -113,7 +114,8 @@ impl<'g, G: Game> Examiner<'g, G> {
         }
         let mut circling = 0;
         guard(Subject::Ability(Ability::Dominance), &mut || {
-            values::pruned_play_progresses(self.game, survey, &mut circling)
+            let check = |_| values::pruned_play_progresses(self.game, survey, &mut circling);
+            if_offered(self.game.dominance(), check).unwrap_or(Ok(()))
         })
         .map_err(|flaw| flaw.after(&survey.trail(self.game, circling)))
     }
@@ -132,17 +134,17 @@ impl<'g, G: Game> Examiner<'g, G> {
             let edge = survey.nodes()[number].edges[place];
             survey.truth(edge.target as usize).before(edge.extra_turn)
         };
-        let checks: [(Ability, &mut dyn FnMut() -> Check); 8] = [
-            (Ability::Key, &mut || self.keys.check(game, at, truth)),
-            (Ability::Bounds, &mut || values::bounds(game, at, truth)),
-            (Ability::Dominance, &mut || values::dominance(game, at, truth, &after)),
-            (Ability::Pace, &mut || values::pace(game, at, truth)),
-            (Ability::Theory, &mut || values::theory(game, at, truth)),
-            (Ability::Stealing, &mut || values::stealing(game, at, truth)),
-            (Ability::Sums, &mut || self.nimbers.check(game, survey, number)),
-            (Ability::Repetition, &mut || repetition::guarantees(game, at, &after)),
-        ];
-        checks.into_iter().try_for_each(|(ability, check)| guard(Subject::Ability(ability), check))
+        check_abilities!(game, {
+            Key by key => self.keys.check(game, at, truth),
+            Bounds by bounds => values::bounds(game, at, truth),
+            Dominance by dominance => values::dominance(game, at, truth, &after),
+            Pace by pace => values::pace(game, at, truth),
+            Theory by theory => values::theory(game, at, truth),
+            Stealing by stealing => values::stealing(game, at, truth),
+            Sums by sums => self.nimbers.check(game, survey, number),
+            Repetition by repetition => repetition::guarantees(game, at, &after),
+        });
+        Ok(())
     }
 
     /// Puts a finding in words, in the game's notation as far as that works.

@@ -52,6 +52,18 @@ pub(super) fn guard<T>(
     caught(check).map_err(|message| Flaw { subject, message })
 }
 
+/// Runs the check of each ability that the game offers. The others are not even compiled for it.
+macro_rules! check_abilities {
+    ($game:ident, { $($ability:ident by $offer:ident => $check:expr,)* }) => {{
+        use spielbaum_core::{ability::Ability, erased::if_offered};
+        use $crate::conformance::{Subject, finding::guard};
+        $(guard(Subject::Ability(Ability::$ability), &mut || {
+            if_offered($game.$offer(), |_| $check).unwrap_or(Ok(()))
+        })?;)*
+    }};
+}
+pub(super) use check_abilities;
+
 /// The result of a check, or the message with which it panics.
 pub(super) fn caught<T>(check: &mut dyn FnMut() -> Result<T, String>) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|panic| {

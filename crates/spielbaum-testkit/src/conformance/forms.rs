@@ -1,7 +1,6 @@
 //! Checks that what a game writes, as text or as bytes, reads back.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use spielbaum_core::Game;
 use spielbaum_core::ability::{Encoding, Notation};
 use spielbaum_core::notation::{parse_move, parse_position};
@@ -14,7 +13,7 @@ pub(super) fn notation<G: Game>(game: &G, at: &G::Position) -> Check {
     let Some(notation) = game.notation() else { return Ok(()) };
     require!(!notation.draw(at).ends_with('\n'), "the picture ends with a line break");
     let moves = game.legal_moves(at);
-    let mut named = HashMap::new();
+    let mut named = HashMap::default();
     for &mv in &moves {
         let name = notation.move_name(at, mv);
         let pieces = notation.split_moves(&name);

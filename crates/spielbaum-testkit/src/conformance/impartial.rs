@@ -1,8 +1,8 @@
 //! Checks of the abilities of impartial games.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
+use foldhash::HashMap;
 use spielbaum_core::ability::{Conflicts, Sums};
 use spielbaum_core::{Game, Outcome};
 
@@ -50,7 +50,7 @@ pub(super) struct Nimbers<P> {
 
 impl<P: Clone + Eq + Hash + std::fmt::Debug> Nimbers<P> {
     pub(super) fn new(search_nodes: usize) -> Self {
-        Self { known: HashMap::new(), search_nodes }
+        Self { known: HashMap::default(), search_nodes }
     }
 
     pub(super) fn check<G>(&mut self, game: &G, survey: &Survey<G>, number: usize) -> Check

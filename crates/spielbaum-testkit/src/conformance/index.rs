@@ -1,9 +1,9 @@
 //! Checks of tiers, slots and un-moves.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use spielbaum_core::Game;
 use spielbaum_core::ability::{Index, Unmoves};
+use spielbaum_core::erased::if_offered;
 
 use super::finding::Check;
 use super::selection::{seed_of, some_of};
@@ -30,9 +30,11 @@ impl Tiers {
             return Ok(());
         }
         moves_keep_to_tiers(game, index, at)?;
+        let moves = index.slot_moves(tier);
         if !self.sound.contains(&tier) {
             require!(!is_reentered(index, tier), "`next_tiers` leads from tier {tier} back to it");
-            slot_moves::check_sweep(game, index, tier)?;
+            if_offered(moves.as_ref(), |moves| slot_moves::check_sweep(game, index, moves, tier))
+                .transpose()?;
             self.sound.insert(tier);
         }
 
@@ -51,9 +53,11 @@ impl Tiers {
             );
         }
 
-        slot_moves::check(game, index, tier, slot)?;
-        let slot = seed_of(at) as u64 % size;
-        slot_moves::check(game, index, tier, slot)?;
+        let slots @ [_, slot] = [slot, seed_of(at) as u64 % size];
+        for slot in slots {
+            if_offered(moves.as_ref(), |moves| slot_moves::check(game, index, moves, tier, slot))
+                .transpose()?;
+        }
         let Some(other) = index.unrank(tier, slot) else { return Ok(()) };
         let own = (index.tier(&other), index.rank(&other));
         require!(
@@ -86,7 +90,7 @@ fn moves_keep_to_tiers<G: Game>(
 }
 
 fn is_reentered<P>(index: &impl Index<P>, tier: u64) -> bool {
-    let (mut reached, mut seen) = (vec![tier], HashSet::new());
+    let (mut reached, mut seen) = (vec![tier], HashSet::default());
     for next in 0..FOLLOWED_TIERS {
         let Some(&from) = reached.get(next) else { break };
         index.next_tiers(from, |to| {

@@ -28,9 +28,9 @@ mod survey;
 mod symmetry;
 mod values;
 
-use std::collections::HashSet;
 use std::fmt;
 
+use foldhash::HashSet;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use spielbaum_core::Game;
@@ -189,7 +189,7 @@ impl<'g, G: Game> Conformance<'g, G> {
     ) -> Result<Playout<G>, Finding<G::Move>> {
         let (mut trail, mut line) = (Trail::new(start), Vec::new());
         let mut position = self.starts[start].clone();
-        let mut visited = HashSet::new();
+        let mut visited = HashSet::default();
         loop {
             examiner.examine(&position, Depth::Everything).map_err(|flaw| flaw.after(&trail))?;
             if !visited.insert(position.clone()) {

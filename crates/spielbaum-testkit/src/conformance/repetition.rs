@@ -1,8 +1,8 @@
 //! Checks of a rule against repetition.
 
-use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 
+use foldhash::{HashMap, HashSet};
 use spielbaum_core::ability::{Layout, Repetition};
 use spielbaum_core::{Game, Player, Score};
 
@@ -20,7 +20,7 @@ pub(super) struct Futures<P>(HashMap<Key, (P, Future)>);
 
 impl<P: Clone + Debug> Futures<P> {
     pub(super) fn new() -> Self {
-        Self(HashMap::new())
+        Self(HashMap::default())
     }
 
     pub(super) fn check<G: Game<Position = P>>(&mut self, game: &G, at: &P) -> Check {
@@ -70,7 +70,7 @@ fn maps<P, M>(rule: &impl Repetition<P, M>, layout: Layout) -> Check {
 
 /// The earlier layouts and the present one.
 fn barred<P, M>(rule: &impl Repetition<P, M>, at: &P) -> HashSet<Layout> {
-    let mut layouts = HashSet::from([rule.layout(at)]);
+    let mut layouts = HashSet::from_iter([rule.layout(at)]);
     rule.earlier(at, |layout| _ = layouts.insert(layout));
     layouts
 }

@@ -1,7 +1,6 @@
 //! Checks of the rules, of the promises, and of the abilities that are only hints.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use spielbaum_core::ability::{Features, Order, Threats};
 use spielbaum_core::{Ending, Game, Player};
 
@@ -70,7 +69,7 @@ impl<G: Game> Behaviours<G> {
     const REMEMBERED: usize = 20_000;
 
     pub(super) fn new() -> Self {
-        Self(HashMap::new())
+        Self(HashMap::default())
     }
 
     pub(super) fn check(&mut self, game: &G, at: &G::Position) -> Check {

@@ -1,7 +1,6 @@
 //! Checks of the moves that an index makes on slots.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use spielbaum_core::Game;
 use spielbaum_core::ability::{Aliases, Grade, Grades, Index, SlotMoves, Survey, Sweep, Unmoves};
 
@@ -18,10 +17,10 @@ const SWEPT_IN_PART: u64 = 1 << 24;
 pub(super) fn check<G: Game>(
     game: &G,
     index: &impl Index<G::Position>,
+    moves: &impl SlotMoves,
     tier: u64,
     slot: u64,
 ) -> Check {
-    let Some(moves) = index.slot_moves(tier) else { return Ok(()) };
     let (mut exits, owner) = (Vec::new(), index.unrank(tier, slot));
     let survey = moves.survey(slot, |tier, slot| exits.push((tier, slot)));
     let fits = survey == Survey::Unknown || (survey == Survey::Unused) == owner.is_none();
@@ -78,7 +77,7 @@ pub(super) fn check<G: Game>(
             "`SlotMoves::all_children` does not match the moves of {owner:?}"
         );
     }
-    sets_of_slots(game, index, &moves, tier, slot)?;
+    sets_of_slots(game, index, moves, tier, slot)?;
     let parents_of = |slot| {
         let mut parents = Vec::new();
         moves.parents(slot, |parent| parents.push((tier, parent)));
@@ -145,7 +144,7 @@ fn sets_of_slots<G: Game>(
     let chosen = (1..4).map(|salt| first + seed_of(&(slot, salt)) as u64 % 64).chain([slot]);
     let set = chosen.filter(goes_on).fold(0, |set, slot| set | 1 << (slot - first));
 
-    let (mut together, mut apart) = (HashSet::new(), HashSet::new());
+    let (mut together, mut apart) = (HashSet::default(), HashSet::default());
     moves.parents_of_set(first, set, |first, set| together.extend(members(first, set)));
     members(first, set).for_each(|slot| moves.parents(slot, |parent| apart.extend([parent])));
     require!(
@@ -153,7 +152,7 @@ fn sets_of_slots<G: Game>(
         "`SlotMoves::parents_of_set` differs from `parents` around slot {slot} of tier {tier}"
     );
 
-    let (mut together, mut apart) = (HashSet::new(), HashSet::new());
+    let (mut together, mut apart) = (HashSet::default(), HashSet::default());
     moves.children_of_set(first, set, |to, part| {
         together.extend(members(0, part).map(|bit| (first + bit, to.wrapping_add(bit))));
     });
@@ -205,9 +204,13 @@ fn sets_of_slots<G: Game>(
 }
 
 /// Sweeps a small tier, or the first part of a large one that yields anything, with made-up grades.
-pub(super) fn check_sweep<G: Game>(game: &G, index: &impl Index<G::Position>, tier: u64) -> Check {
-    let Some(moves) = index.slot_moves(tier) else { return Ok(()) };
-    let (size, mut tiers) = (index.size(tier), HashSet::from([tier]));
+pub(super) fn check_sweep<G: Game>(
+    game: &G,
+    index: &impl Index<G::Position>,
+    moves: &impl SlotMoves,
+    tier: u64,
+) -> Check {
+    let (size, mut tiers) = (index.size(tier), HashSet::from_iter([tier]));
     if size > SWEPT_IN_PART {
         return Ok(());
     }
@@ -228,7 +231,7 @@ pub(super) fn check_sweep<G: Game>(game: &G, index: &impl Index<G::Position>, ti
         }
     }
 
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for &(slot, ..) in sweep.reports() {
         require!(
             slot < size && seen.insert(slot),

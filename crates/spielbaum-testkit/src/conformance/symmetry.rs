@@ -1,7 +1,6 @@
 //! Checks of the maps that leave a game as it is.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use spielbaum_core::Game;
 use spielbaum_core::ability::{Stealing, Symmetry};
 
@@ -67,7 +66,7 @@ fn keeps_the_game<G: Game>(
     let children =
         |from| game.legal_moves(from).into_iter().map(move |mv| (mv, game.play(from, mv)));
     let expected: HashSet<_> = children(&image).map(|(_, child)| child).collect();
-    let mut found = HashSet::new();
+    let mut found = HashSet::default();
     for (mv, child) in children(at) {
         let mapped = map(&child);
         require!(expected.contains(&mapped), "gives {image:?}, which has no move like {mv:?}");

@@ -1,8 +1,8 @@
 //! Checks of the abilities that claim something about values.
 
-use std::collections::HashMap;
 use std::fmt::Debug;
 
+use foldhash::HashMap;
 use spielbaum_core::ability::{Bounds, Dominance, Key, Pace, Theory};
 use spielbaum_core::{Game, Outcome, Precision, Score, ScoreRange};
 
@@ -25,7 +25,7 @@ pub(super) struct Keys<P>(HashMap<u128, (P, Truth)>);
 
 impl<P: Clone + Debug> Keys<P> {
     pub(super) fn new() -> Self {
-        Self(HashMap::new())
+        Self(HashMap::default())
     }
 
     pub(super) fn check<G: Game<Position = P>>(&mut self, game: &G, at: &P, own: Truth) -> Check {

@@ -1,7 +1,6 @@
 //! Testing what a process offers beside its rules.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use num_traits::ToPrimitive;
 use spielbaum_core::ability::{Ability, Encoding, Index, Symmetry};
 use spielbaum_core::process::{Notation, Process, StepOf, Turns};
@@ -37,7 +36,7 @@ impl<'p, P: Process> Abilities<'p, P> {
             let explore = |turns| Some(Pattern::explore(process, turns, Turns::pattern(turns)?));
             process.turns().and_then(explore).transpose()
         })?;
-        Ok(Self { process, pattern, sampled_tiers: HashSet::new(), credit: 0 })
+        Ok(Self { process, pattern, sampled_tiers: HashSet::default(), credit: 0 })
     }
 
     /// Tests `state`, which has this `step`. `first` began its turn, unless the start lies inside it.
@@ -148,7 +147,7 @@ impl<'p, P: Process> Abilities<'p, P> {
         at_end: &mut dyn FnMut(&P::State) -> Check,
     ) -> Result<Option<f64>, String> {
         let (process, seat) = (self.process, self.process.seat_of(state));
-        let mut turn = Fingerprint { process, seat, at_end, known: HashMap::new() };
+        let mut turn = Fingerprint { process, seat, at_end, known: HashMap::default() };
         let print = turn.of(state, 0)?;
         self.credit -= 1 + turn.known.len() as i64;
         Ok(Some(print).filter(|print| !print.is_nan()))
@@ -271,7 +270,7 @@ fn written<P: Process>(
     step: &StepOf<P>,
 ) -> Check {
     require!(!notation.draw(state).ends_with('\n'), "its picture ends with a line break");
-    let mut names = HashMap::new();
+    let mut names = HashMap::default();
     for choice in step.choices() {
         choice.outcomes().for_each(|outcome| drop(notation.outcome_name(state, outcome.label())));
         let Some(choice) = choice.name() else { continue };

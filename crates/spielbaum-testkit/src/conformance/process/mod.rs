@@ -3,9 +3,9 @@
 mod abilities;
 mod pattern;
 
-use std::collections::HashMap;
 use std::fmt;
 
+use foldhash::HashMap;
 use petgraph::graph::DiGraph;
 use spielbaum_core::process::{ChoiceRef, Process, Step, StepOf, Turns, Weight};
 use spielbaum_prob::Rng;
@@ -107,7 +107,7 @@ impl<'p, P: Process> ProcessConformance<'p, P> {
             abilities,
             inside: Vec::new(),
             process: self.process,
-            numbers: HashMap::from([(start.clone(), 0)]),
+            numbers: HashMap::from_iter([(start.clone(), 0)]),
             states: vec![Visit { state: start, parent: 0, first, is_twinned: false }],
             steps: [Step::new(), Step::new()],
             tested: 0,

@@ -1,7 +1,6 @@
 //! Testing that every turn is the pattern's.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use spielbaum_core::process::{Process, StepOf, Turns};
 
 use super::step_of;
@@ -23,7 +22,7 @@ impl<P: Process> Pattern<P> {
         turns: &impl Turns<P::State>,
         first: P::State,
     ) -> Result<Self, String> {
-        let (mut steps, mut open) = (HashMap::new(), vec![first.clone()]);
+        let (mut steps, mut open) = (HashMap::default(), vec![first.clone()]);
         while let Some(state) = open.pop() {
             if steps.contains_key(&state) {
                 continue;
@@ -72,7 +71,7 @@ impl<P: Process> Pattern<P> {
         );
         let is_swapped = process.seat_of(first) != process.seat_of(&self.first);
         let mut choices = step.choices();
-        let mut lacks = HashMap::new();
+        let mut lacks = HashMap::default();
         for (place, wanted) in model.choices().enumerate() {
             if wanted.outcomes().any(|o| self.lacks(turns, o.next(), first, &mut lacks)) {
                 continue;

@@ -9,7 +9,7 @@ use spielbaum_core::{Game, Precision, ScoreRange, notation};
 
 use super::graph::{Facts, Id, Rules};
 use crate::conformance::fault::Subject;
-use crate::conformance::finding::{Check, Flaw, Trail, caught, guard};
+use crate::conformance::finding::{Flaw, Trail, caught, check_abilities, guard};
 use crate::conformance::rules;
 use crate::conformance::survey::Truth;
 use crate::conformance::values::{self, Pruning};
@@ -115,12 +115,12 @@ impl<G: Game> Rules for Positions<'_, G> {
 
     fn compare(&self, id: Id, truth: Truth, after: &dyn Fn(usize) -> Truth) -> Result<(), Flaw> {
         let (game, at) = (self.game, self.at(id));
-        let checks: [(Ability, &mut dyn FnMut() -> Check); 3] = [
-            (Ability::Bounds, &mut || values::bounds(game, at, truth)),
-            (Ability::Dominance, &mut || values::dominance(game, at, truth, after)),
-            (Ability::Theory, &mut || values::theory(game, at, truth)),
-        ];
-        checks.into_iter().try_for_each(|(ability, check)| guard(Subject::Ability(ability), check))
+        check_abilities!(game, {
+            Bounds by bounds => values::bounds(game, at, truth),
+            Dominance by dominance => values::dominance(game, at, truth, after),
+            Theory by theory => values::theory(game, at, truth),
+        });
+        Ok(())
     }
 
     fn draw(&self, id: Id) -> String {
