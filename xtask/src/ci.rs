@@ -84,7 +84,9 @@ fn python() -> Result<()> {
 }
 
 fn without_features() -> Result<()> {
-    let said = cargo::check("--workspace --exclude spielbaum-benches --no-default-features")?;
+    let said = cargo::check(
+        "--workspace --exclude spielbaum-benches --exclude spielbaum-tests --no-default-features",
+    )?;
     match said {
         Ok(warnings) if warnings.is_empty() => Ok(()),
         Ok(warnings) => bail!("{}", warnings.concat()),

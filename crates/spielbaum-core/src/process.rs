@@ -35,8 +35,6 @@ mod error;
 mod notation;
 mod offer;
 mod step;
-#[cfg(test)]
-mod tests;
 mod turns;
 mod weight;
 

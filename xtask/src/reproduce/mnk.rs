@@ -7,8 +7,7 @@ use super::steps::{TableSteps, report};
 use crate::harness::Check;
 
 /// Positions from self-play. The test beside the file shows that each takes 9 plies or more.
-const WINS: &str =
-    include_str!("../../../crates/spielbaum-solve/tests/it/proof_number/gomoku-wins.txt");
+const WINS: &str = include_str!("../../../tests/solve/proof_number/gomoku-wins.txt");
 
 pub(super) fn checks() -> Vec<Check> {
     let mut checks = vec![tic_tac_toe()];

@@ -20,8 +20,6 @@
 
 mod error;
 mod simulated;
-#[cfg(test)]
-mod tests;
 mod threads;
 
 use std::fmt;

@@ -1,17 +1,6 @@
-//! The solvers against plain twins.
+//! The solvers against brute force on random games.
 
 mod agreement;
-mod alpha_beta;
-#[cfg(feature = "any")]
-mod any;
-mod auto;
-mod deepening;
-mod evidence;
+mod cycles;
 mod faults;
-mod impartial;
-mod learning;
-mod odds;
-mod proof_number;
-mod tables;
 mod threads;
-mod threat_space;

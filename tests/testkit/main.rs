@@ -1,4 +1,4 @@
-//! Tests of the public interface.
+//! The conformance suites on sound games and on games with a planted fault.
 
 mod breakthrough;
 mod broken;

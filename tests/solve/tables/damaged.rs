@@ -88,7 +88,7 @@ fn a_renamed_tier_is_refused_and_other_files_are_ignored() {
 /// These files stand for the tables that users keep. They must never be written anew.
 #[test]
 fn tables_of_format_version_1_open_whole() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/tables/version-1");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("solve/tables/version-1");
     let chess = Chess::endgame("KQK").unwrap();
     let table = Table::open(&chess, folder.join("chess-KQK")).unwrap();
     assert_eq!(table.check(&Budget::new()).unwrap().positions(), 462 + 18_081 + 28_056);

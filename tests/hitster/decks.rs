@@ -193,7 +193,6 @@ fn decks_past_their_limits_are_refused() {
     assert!(Deck::between(i32::MIN..=i32::MAX).is_err() && Deck::uniform(u32::MAX).is_err());
 }
 
-#[cfg(feature = "serde")]
 #[test]
 fn serde_goes_through_the_checks() {
     for deck in [Edition::Bayern1.deck(), Deck::uniform(8).unwrap()] {

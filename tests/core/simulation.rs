@@ -1,8 +1,10 @@
+//! Seeded simulation of a process.
+
 use spielbaum_prob::Dist;
 
-use super::{Error, Simulated, Simulation};
-use crate::process::{Process, Step};
-use crate::{Budget, Limit};
+use spielbaum_core::process::{Process, Step};
+use spielbaum_core::simulation::{Error, Simulated, Simulation};
+use spielbaum_core::{Budget, Limit};
 
 /// From 0 a player takes 1, or tosses a coin for 3. From 1 there is a loop that earns 1 and is hard
 /// to leave, and 2 is faulty.

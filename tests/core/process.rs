@@ -1,7 +1,9 @@
+//! Steps, their weights and their faults.
+
 use num_rational::BigRational;
 use spielbaum_prob::Dist;
 
-use super::{Step, StepError, Weight, from_fn};
+use spielbaum_core::process::{Step, StepError, Weight, from_fn};
 
 fn load<W: Weight>(write: impl Fn(&mut Step<u8, W, char>)) -> Result<Step<u8, W, char>, StepError> {
     let mut step = Step::new();
@@ -45,10 +47,11 @@ fn faulty_weights_are_named() {
 
 #[test]
 fn faulty_choices_and_rewards_are_named() {
-    let stranger = Some(StepError::Player { player: 2, players: 2 });
-    assert_eq!(load::<u64>(|step| step.turn(2)).err(), stranger);
-    assert_eq!(load::<u64>(|step| _ = step.outcome(1, 1).rewards(0..)).err(), stranger);
-    assert_eq!(load::<u64>(|step| _ = step.outcome(1, 1).reward_to(2, 1)).err(), stranger);
+    let is_stranger =
+        |fault| matches!(fault, Some(StepError::Player { player: 2, players: 2, .. }));
+    assert!(is_stranger(load::<u64>(|step| step.turn(2)).err()));
+    assert!(is_stranger(load::<u64>(|step| _ = step.outcome(1, 1).rewards(0..)).err()));
+    assert!(is_stranger(load::<u64>(|step| _ = step.outcome(1, 1).reward_to(2, 1)).err()));
     assert_eq!(load::<u64>(|step| _ = step.choice('a')).err(), Some(StepError::NoOutcome));
     let endless = load(|step| _ = step.outcome(1.0, 1).reward(f64::INFINITY));
     assert_eq!(endless.err(), Some(StepError::Reward("inf".into())));

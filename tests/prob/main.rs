@@ -1,4 +1,4 @@
-//! The tests of spielbaum-prob.
+//! Distributions and dice.
 
 mod construction;
 mod dice;
@@ -7,7 +7,6 @@ mod notation;
 mod numbers;
 mod pools;
 mod sampling;
-#[cfg(feature = "serde")]
 mod storage;
 mod text;
 

@@ -1,4 +1,4 @@
-//! The tests of this crate, in one binary.
+//! Chains and decision processes against plain twins.
 
 mod chains;
 mod decisions;

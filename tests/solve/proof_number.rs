@@ -1,7 +1,6 @@
 //! Proof-number search on real games, and what those games know.
 
 mod chess;
-mod cycles;
 mod gomoku;
 mod hex;
 

@@ -1,4 +1,4 @@
-//! The tests of spielbaum-memory.
+//! The models of Memory.
 
 mod duel;
 mod solitaire;

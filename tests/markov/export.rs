@@ -34,7 +34,6 @@ fn dot_shows_choices_chances_and_any_text() -> Result<(), Error> {
     Ok(())
 }
 
-#[cfg(feature = "petgraph-0_8")]
 #[test]
 fn petgraph_gets_states_choices_and_probabilities() -> Result<(), Error> {
     use crate::ratio;
@@ -48,7 +47,6 @@ fn petgraph_gets_states_choices_and_probabilities() -> Result<(), Error> {
     Ok(())
 }
 
-#[cfg(feature = "serde")]
 #[test]
 fn stored_models_are_checked_when_they_are_read() -> Result<(), Box<dyn std::error::Error>> {
     use serde_json::{from_str, to_string};
@@ -75,7 +73,6 @@ fn stored_models_are_checked_when_they_are_read() -> Result<(), Box<dyn std::err
     Ok(())
 }
 
-#[cfg(feature = "serde")]
 #[test]
 fn a_solution_is_written_state_by_state() {
     use spielbaum_core::process::{Step, from_fn};

@@ -1,3 +1,0 @@
-//! The tests of spielbaum-tree.
-
-mod chance;

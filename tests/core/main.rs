@@ -1,0 +1,4 @@
+//! Processes and their simulation.
+
+mod process;
+mod simulation;

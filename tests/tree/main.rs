@@ -1,0 +1,3 @@
+//! Chronicles and the plain searches.
+
+mod chance;
